@@ -6,6 +6,8 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -73,8 +75,11 @@ def system_packages(wanted: dict[str, str]) -> None:
         say(f"These system packages seem to be missing (Debian's names): {' '.join(missing)}")
 
 
-def environment(with_tests: bool) -> None:
-    """Make `.venv` and install into it, unless that was done for these pins already."""
+def environment(with_tests: bool, meanwhile: Callable[[], object] = lambda: None) -> None:
+    """Make `.venv` and install into it, unless that was done for these pins already.
+
+    Compiling takes only one core, so it leaves room to do something `meanwhile`.
+    """
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an older Python meets first)
         raise SystemExit("vrcanvas needs Python 3.11 or later; run this with a newer one")
     pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
@@ -82,6 +87,7 @@ def environment(with_tests: bool) -> None:
     stamp = ENVIRONMENT / "installed"
     done = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else []
     if digest in done and ("tests" in done or not with_tests):
+        meanwhile()
         return
     if not done:
         if importlib.util.find_spec("ensurepip") is None:
@@ -93,5 +99,8 @@ def environment(with_tests: bool) -> None:
     target = ".[dev]" if with_tests else ".[video]"
     run(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", target)
     say("Compiling its kernels.")
-    run(PYTHON, "-m", "tools.precompile")
+    with ThreadPoolExecutor(1) as thread:
+        compiling = thread.submit(run, PYTHON, "-m", "tools.precompile")
+        meanwhile()
+        compiling.result()
     stamp.write_text(digest + " tests" * with_tests)

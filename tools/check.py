@@ -14,29 +14,32 @@ CHECKS = {
     "mypy": ["-m", "mypy"],
     "import-linter": ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
     "import cycles": ["-m", "tools.cycles"],
-    "pytest": [
-        "-m",
-        "pytest",
-        "-n",
-        "auto",
-        "--maxprocesses=4",
-        "--dist=loadfile",
-        "--no-loadscope-reorder",
-        *sys.argv[1:],
-    ],
 }
+PYTEST = ["-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile"]
+PYTEST += ["--no-loadscope-reorder", *sys.argv[1:]]
+
+
+def main() -> None:
+    failed = []
+
+    def check(name: str, arguments: list[str]) -> None:
+        print(f"== {name}", flush=True)
+        command: list[str | Path] = [bootstrap.PYTHON, *arguments]
+        if subprocess.run(command, cwd=bootstrap.ROOT, check=False).returncode:
+            failed.append(name)
+
+    def before_the_tests() -> None:
+        readers.install()
+        if bootstrap.can_install():
+            monado.install()
+        for name, arguments in CHECKS.items():
+            check(name, arguments)
+
+    bootstrap.system_packages(bootstrap.RUNNING | bootstrap.TESTING)
+    bootstrap.environment(with_tests=True, meanwhile=before_the_tests)
+    check("pytest", PYTEST)
+    raise SystemExit(f"failed: {', '.join(failed)}" if failed else 0)
+
 
 if __name__ == "__main__":
-    bootstrap.system_packages(bootstrap.RUNNING | bootstrap.TESTING)
-    bootstrap.environment(with_tests=True)
-    readers.install()
-    if bootstrap.can_install():
-        monado.install()
-    failed = []
-    for name, arguments in CHECKS.items():
-        print(f"== {name}", flush=True)
-        if subprocess.run(
-            [bootstrap.PYTHON, *arguments], cwd=bootstrap.ROOT, check=False
-        ).returncode:
-            failed.append(name)
-    raise SystemExit(f"failed: {', '.join(failed)}" if failed else 0)
+    main()

@@ -80,7 +80,7 @@ def _onto(a: Vector, b: Vector) -> Quaternion:
 
 
 @kernel
-def _two_bones(
+def two_bones(
     first: Vector, second: Vector, goal: Vector, pole: Vector
 ) -> tuple[Quaternion, Quaternion]:
     """The turns in the world that bring two bones' end to `goal`, which is measured from their top.
@@ -152,7 +152,7 @@ def _reach(
             continue
         towards = rotate(turn_in(block, rows[joints[5]], lane), pole[0], pole[1], pole[2])
         bones = plus(middle, top, -1.0), plus(end, middle, -1.0)
-        upper, lower = _two_bones(bones[0], bones[1], plus(goal, top, -1.0), towards)
+        upper, lower = two_bones(bones[0], bones[1], plus(goal, top, -1.0), towards)
         for index in range(3):
             if joints[index] < 0 or (index == 1 and joints[1] == joints[0]):
                 continue
@@ -208,7 +208,7 @@ def _pole(skeleton: Skeleton, limb: Limb) -> Array:
     return skeleton.forward if limb in skeleton.anatomy.legs else -skeleton.forward
 
 
-def _hinge(skeleton: Skeleton, limb: Limb) -> Array:
+def hinge_of(skeleton: Skeleton, limb: Limb) -> Array:
     top, middle, end = skeleton.rest_points[list(limb[:3])]
     line = quaternions.unit(end - top)
     way = middle - top - line * ((middle - top) @ line)
@@ -225,7 +225,7 @@ def _rig(skeleton: Skeleton, limb: Limb) -> _LimbRig:
     bones = skeleton.moved_by([limb.upper]).astype(int) + skeleton.moved_by([limb.middle])
     loose = [joint for joint in (limb.middle, limb.end) if not bones[skeleton.point_parents[joint]]]
     carried = (min(bones[parents[1]], 1), bones[parents[2]])
-    return _LimbRig(mounts, carried, loose, _hinge(skeleton, limb))
+    return _LimbRig(mounts, carried, loose, hinge_of(skeleton, limb))
 
 
 def joints_of(clip: Clip, limb: Limb) -> Array:

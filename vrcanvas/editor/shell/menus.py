@@ -19,7 +19,7 @@ _MENUS = {
     "remove-performer - "
     "play rewind step-back step-on loop record record-here microphone - to-shot",
     "Window": "layout: reset-layout - panel:",
-    "Help": "tour search",
+    "Help": "tour drills search",
 }
 _STAGE = "frame frame-all from: - add-performer add-pip turn-performer remove-performer"
 _ONLY_IN_VR = ("recentre", "tabletop", "life-size")

@@ -9,7 +9,7 @@ from vrcanvas.engine.tracks.doll import Doll, Foot
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion import slots
 from vrcanvas.motion.followers import bring_along
-from vrcanvas.motion.ik import _hinge, _two_bones
+from vrcanvas.motion.ik import hinge_of, two_bones
 from vrcanvas.motion.mounts import joint_of
 from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.turns import (
@@ -113,7 +113,7 @@ def _bend_leg(parents: Array, pose: Array, world: Array, leg: LegRig, move: Vect
     hip, knee, ankle = point_of(points, 0), point_of(points, 1), point_of(points, 2)
     thigh, shin = plus(knee, hip, -1.0), plus(ankle, knee, -1.0)
     pole = _turned(_slot(world, joints[0])[0], hinge)
-    upper, lower = _two_bones(thigh, shin, plus(plus(ankle, move, 1.0), hip, -1.0), pole)
+    upper, lower = two_bones(thigh, shin, plus(plus(ankle, move, 1.0), hip, -1.0), pole)
     knee_move = plus(_turned(upper, thigh), thigh, -1.0)
     ankle_move = plus(knee_move, plus(_turned(lower, shin), shin, -1.0), 1.0)
     turns, moves = (upper, lower, (0.0, 0.0, 0.0, 1.0)), ((0.0, 0.0, 0.0), knee_move, ankle_move)
@@ -139,7 +139,7 @@ def _leg_rig(doll: Doll, foot: Foot) -> LegRig:
         limb.upper not in skeleton.line_to(limb.middle),
         limb.middle not in skeleton.line_to(foot.joint),
     ]
-    x, y, z = _hinge(skeleton, limb).tolist()
+    x, y, z = hinge_of(skeleton, limb).tolist()
     return (
         np.array([limb.upper, shin, ankle], np.int64),
         np.array([False, *loose]),
