@@ -14,6 +14,7 @@ from vrcanvas.app.schema import SCHEMA
 from vrcanvas.document import database
 from vrcanvas.engine import scenery
 from vrcanvas.engine.records import PERFORMERS, PROPS, TAKES
+from vrcanvas.engine.tracks.takes import NEVER
 from vrcanvas.instruments.marionette import model, usual
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.source import armature_for
@@ -33,7 +34,7 @@ LAYOUTS = [
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_boxes_in_a_marionettes_feet_are_eased_apart(layout):
+def test_boxes_in_a_marionettes_feet_stay_put(layout):
     armature = armature_for(rig("human"))
     puppet = Marionette(1, armature, Stance())
     puppet.strings = usual.strings_of(armature)
@@ -45,9 +46,10 @@ def test_boxes_in_a_marionettes_feet_are_eased_apart(layout):
         puppet.aim(world, {}, FRAME)
         world.step(FRAME)
     assert not world.recoveries
-    assert all(math.hypot(*world.prop(key).position) < 1.2 for key in boxes), "none is flung"
-    assert world.data.contact.dist.min() > -0.01, "they have come apart"
-    assert (world.model.geom_solref[1:, 0] < 0.01).all(), "and are hard again"
+    for key, box in boxes.items():
+        assert world.prop(key).position == pytest.approx((*box.mark[:2], 0), abs=0.002)
+    assert world.data.contact.dist.min() > -0.01, "nothing is pushed out of anything"
+    assert (world.model.geom_solref[1:, 0] < 0.01).all(), "and all are hard"
 
 
 def among_staffs(folder):
@@ -87,6 +89,7 @@ def test_a_diverged_simulation_is_restarted_and_nothing_of_it_is_shown_or_kept(t
     path = list(hips.values())
     assert np.linalg.norm(np.diff(path[:21], axis=0), axis=1).max() < 0.1, "it stays where it was"
     assert math.dist(path[-1][:2], path[0][:2]) > 0.4, "and still follows its bar"
-    assert np.abs(take(hands, "Marionette").rows).max() < 100
+    rows = take(hands, "Marionette").rows
+    assert np.abs(rows[rows != NEVER]).max() < 100  # which marks a prop that is left alone
     database.create(tmp_path / "kept.vrcanvas", document(hands).contents(), SCHEMA)
     assert len(database.read(tmp_path / "kept.vrcanvas", SCHEMA)[TAKES]) == 1

@@ -62,7 +62,9 @@ class Placing:
     @property
     def dragged(self) -> dict[int, Stance]:
         """What is in the hand, and where it has got to."""
-        return {self._carry.key: self._carry.mark} if self._carry else {}
+        carry = self._carry
+        is_clicked = carry and not carry.moved and carry.key in self._stage.keeper.kept
+        return {carry.key: carry.mark} if carry and not is_clicked else {}
 
     def cancel(self) -> None:
         self._carry = self.hover = None
@@ -135,19 +137,28 @@ class Placing:
         )
         if was != self.hover:
             self._seat.buzz(pointer.side, 0.15)
-        if notches and self.hover not in self._stage.carried:
+        if notches and self._has_a_say(self.hover):
             self.turn(self.hover, notches * NOTCH)
         if pointer.pressed:
             mark, is_prop = self.marks[self.hover], self.hover in self._stage.props
+            if self.hover in self._stage.keeper.kept:  # it is dragged from where it lies
+                mark = Stance(*self._stage.keeper.place_of(self.hover).position[:2], mark.heading)
             x, y, _ = mark if is_prop else self._stage.place_of(self.hover)
             dip = space.subtract(space.unit(space.subtract((x, y, 0.0), aim.position)), aim.forward)
-            if self.hover not in self._stage.carried:  # the shot says where that is, not its mark
+            if self._has_a_say(self.hover):
                 self._carry = _Carry(self.hover, mark, dip, (mark.x - x, mark.y - y))
             if is_prop:
                 self._seat.subject = Subject("prop", self.hover)
             else:
                 self._seat.choose(self.hover)
             self._seat.buzz(pointer.side, 0.5)
+
+    def _has_a_say(self, key: int) -> bool:
+        """Whether a new mark would move it. It would not, if the shot or a hand has it."""
+        keeper = self._stage.keeper
+        if key in keeper.kept:
+            return key not in keeper.held
+        return self._stage.carried.get(key) == keeper.rests.get(key)
 
     def _pick(self, aim: Placement) -> tuple[float, int] | None:
         return self.performer_along(aim) or self._prop_along(aim)
@@ -175,8 +186,8 @@ class Placing:
                 (x, y, z), _, scale = self._stage.carried.get(key) or space.standing(*mark)
                 lowered = aim._replace(position=space.add(aim.position, space.UP, -z))
                 if along := _through(lowered, x, y, scale * top, min(scale * radius, 1.0)):
-                    found.append((along, key))
-        return min(found, default=None)
+                    found.append((key not in self._stage.carried, along, key))
+        return min(found)[1:] if found else None  # a mug before the table that it is on
 
 
 def _through(aim: Placement, x: float, y: float, top: float, radius: float) -> float | None:

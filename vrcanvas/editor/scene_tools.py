@@ -56,6 +56,14 @@ class SceneTools(Tools):
         return {
             "library-back": Action("", "", partial(turn, -1), ("page_up",)),
             "library-on": Action("", "", partial(turn, 1), ("page_down",)),
+            "props-back": Action(
+                "Put props back",
+                "Put every prop that has been picked up or knocked back on its mark",
+                self._stage.keeper.put_back,
+                ("shift+h",),
+                lambda: self._stage.keeper.kept and not self._engine.tracks.recording,
+                icon="rotate-left",
+            ),
         }
 
     def handle_input(self, given: ToolInput) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.document.history import Project
 from vrcanvas.engine import bounds, scenery
@@ -16,10 +17,12 @@ from vrcanvas.engine.look import Backdrop
 from vrcanvas.engine.outfits import FIXINGS
 from vrcanvas.engine.outfitter import Outfitter, enlargement
 from vrcanvas.engine.playhead import AT_THE_MARK, Playhead
+from vrcanvas.engine.props.keeper import PropKeeper
 from vrcanvas.engine.records import PERFORMERS, PROPS
 from vrcanvas.engine.scenery import Ground, Prop
 from vrcanvas.engine.wires import Wire
 from vrcanvas.kernels import Array
+from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.stance import Stance
 
 
@@ -32,6 +35,7 @@ class Stage:
         self.marks: Mapping[int, Stance] = {}  # of performers
         self.props: dict[int, Prop] = {}
         self.ground = Ground()
+        self.keeper = PropKeeper()
         self.outfitter = Outfitter()  # it has the props that are fixed to performers
         self.is_followed = True  # the camera goes wherever the lead does
         self.open_floor = False  # the floor scrolls, so the lead need not keep to the stage
@@ -49,7 +53,7 @@ class Stage:
         self.stacked: Mapping[int, ClipLayer] = {}
         self.driven: set[int] = set()  # who show something other than their clip or a preview
         self.shown: dict[int, Showing] = {}  # in the order of the cast
-        self.carried: Mapping[int, Placement] = {}  # props that have left their marks
+        self.carried: Mapping[int, Placement] = {}  # props that are not on the floor at their marks
         self.moving: frozenset[int] = (
             frozenset()
         )  # props that a shot moves, so nobody stands on them
@@ -57,6 +61,7 @@ class Stage:
         self.cast = Cast()
         self._footholds: dict[int, Foothold] = {}  # of those who may be on scenery
         self._placed_from: object = None
+        self._off_marks: dict[int, tuple[Act, Placement, Showing]] = {}  # as each was last shown
         self._standing: list[Prop] = []
         self._grounds: dict[tuple[Stance, float], Ground] = {}  # by a mark and a scale
 
@@ -104,12 +109,22 @@ class Stage:
             for key, prop in document[PROPS].items()
             if key not in self.outfitter.fixings
         }
-        self.props = self.props if props == self.props else props
+        if props != self.props:
+            self.props = props
+            self.keeper.arrange(props, self.in_show)
         if (standing := self._scenery()) != self._standing:
             self._standing, self.ground = standing, Ground(standing)
 
     def _scenery(self) -> list[Prop]:
-        return [prop for key, prop in self.props.items() if key not in self.moving]
+        left_out = self.moving | self.keeper.rests.keys()
+        return [prop for key, prop in self.props.items() if key not in left_out]
+
+    @property
+    def unseen(self) -> frozenset[int]:
+        """The performers who are off stage or not in the shot, and the props that they have."""
+        away, kept = self.offstage | self.absent, self.keeper.kept
+        held = [key for key in self.keeper.held if kept[key].performer in away]
+        return self.outfitter.with_their_props(away).union(held)
 
     def pose(
         self,
@@ -137,17 +152,48 @@ class Stage:
             )
             placed = mark if shift is AT_THE_MARK else mark.then(shift)
             self.shown[key] = Showing(act, time, placed, footing, morphs)
+        held, off_marks, self._off_marks = {*self.keeper.held}, self._off_marks, {}
         props = [
-            Showing(scenery.carried(prop.act, [self.carried[key]], 1.0), 0.0, Stance())
-            if key in self.carried
-            else Showing(prop.act, 0.0, prop.mark)
+            Showing(prop.act, 0.0, Stance())  # it is put in the hand once that is posed
+            if key in held
+            else self._showing(key, prop, off_marks.get(key))
             for key, prop in self.props.items()
         ]
         self.cast.pose(self.outfitter.showings(self.shown, props))
         self.outfitter.finish(self.cast, self.marks)
+        self.carried = self.keeper.follow(self.carried, self.skeleton_of, self.joint_of)
         for index, key in enumerate(self.props, start=len(self.shown)):
-            if key in self.carried and self.carried[key].scale != 1:
+            if key in held:
+                self.outfitter.move(self.cast, index, self.carried[key])
+            elif key in self.carried and self.carried[key].scale != 1:
                 self.outfitter.enlarge(self.cast, index, self.carried[key])
+
+    def _showing(
+        self, key: int, prop: Prop, last: tuple[Act, Placement, Showing] | None
+    ) -> Showing:
+        if (place := self.carried.get(key)) is None:
+            return Showing(prop.act, 0.0, prop.mark)
+        if last is None or last[:2] != (prop.act, place):
+            last = (
+                prop.act,
+                place,
+                Showing(scenery.carried(prop.act, [place], 1.0), 0.0, Stance()),
+            )
+        self._off_marks[key] = last
+        return last[2]
+
+    def skeleton_of(self, performer: int) -> Skeleton | None:
+        """That they were last posed in."""
+        return self.shown[performer].act.clip.skeleton if performer in self.shown else None
+
+    def joint_of(self, performer: int, joint: int) -> Placement:
+        """Where one of their joints was last put, and how it was turned."""
+        rows, turn = self.cast.rows(list(self.shown).index(performer)), Placement().rotation
+        line = self.shown[performer].act.clip.skeleton.line_to(joint)
+        for rotation in self.cast.rotations[rows][line].tolist():
+            turn = space.multiply(turn, rotation)
+        x, y, z = self.cast.places[rows][joint].tolist()
+        return Placement((x, y, z), space.normalised(*turn))
 
     def joints_of(self, performer: int) -> Array:
         """Where each of their joints was last put, (joints, 3)."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vrcanvas.engine.props.solids import Solid, solid_of
 from vrcanvas.formats.gltf import meshes
 from vrcanvas.kernels import Array, kernel
 from vrcanvas.motion.skeleton import Skeleton
@@ -31,6 +32,7 @@ class Terrain(NamedTuple):
     cell: float
     heights: Array  # −inf where there is nothing
     bins: Bins
+    solid: Solid
 
 
 @kernel
@@ -95,10 +97,10 @@ def terrain_of(skeleton: Skeleton) -> Terrain | None:
     if not surfaces:
         return None
     faces = np.concatenate([surface.positions[surface.triangles] for surface in surfaces])
-    corner = faces.min(axis=(0, 1))[:2]
+    corner, solid = faces.min(axis=(0, 1))[:2], solid_of(faces)
     faces = faces - np.append(corner, 0)
     size = faces.max(axis=(0, 1))[:2]
     cell = max(float(size.max()), 1e-6) / CELLS
     heights = np.full(np.maximum(np.ceil(size / cell), 1).astype(int), -np.inf, np.float32)
     _raise(faces / (cell, cell, 1), heights)
-    return Terrain(float(corner[0]), float(corner[1]), cell, heights, _bins(faces, size))
+    return Terrain(float(corner[0]), float(corner[1]), cell, heights, _bins(faces, size), solid)

@@ -48,6 +48,7 @@ class Staging(Source):
         self._placed |= blocking.place(state, self._scene)
         if afresh:
             self._placed.update(stage.performers)
+            stage.keeper.put_back()
         roles = dict(state.roles) | dict.fromkeys(stage.offstage, _WAITING)
         roles = {key: role for key, role in roles.items() if key in stage.performers}
         changed = {key for key in roles if roles[key] != self.roles.get(key)}

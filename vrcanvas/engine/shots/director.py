@@ -31,6 +31,7 @@ class Director:
         self.performed_camera: Placement | None = None  # the stage's own, by a puppet's track
         self.light: dict[str, float] = {}  # keyed parameters, by address
         self._lights: list[ThingLane] = []
+        self._tracks: frozenset[int] = frozenset()  # that play
         self._planned_from: object = None
 
     def things(self, kind: str) -> dict[int, int]:
@@ -61,6 +62,7 @@ class Director:
         if (state := (mixer.revision, playing, placed)) == self._planned_from:
             return
         self._planned_from, heard, things = state, mixer.heard, mixer.things
+        self._tracks = frozenset(key for keys in playing.values() for key in keys)
         plan = ShotPlan(
             {
                 performer: self.performance(performer, [heard[key] for key in keys if key in heard])
@@ -75,6 +77,7 @@ class Director:
             },
             {key: things[key] for key in self.things(CAMERA)},
             () if stage.in_show else mixer.cuts(),
+            stage.keeper.rests,
         )
         if plan.parts != self.plan.parts:  # springs are simulated again for each new plan
             self.plan = plan
@@ -94,14 +97,18 @@ class Director:
         beneath: Beneath,
         live: Mapping[int, Performance],
         in_hand: Mapping[int, Placement],
+        armed: frozenset[int],
+        is_recording: bool,
     ) -> Instant:
         """`live` take the place of those in the plan. `in_hand` are armed cameras and props."""
         plan = self.plan
         if live:
-            plan = replace(plan, performances={**plan.performances, **live}, spots={})
+            plan = replace(plan, performances={**plan.performances, **live}, live=armed, spots={})
         instant = Instant(plan, time, lambda *part: self._bystander(beneath, *part))
         instant.keep_from(self.instant)
         self.instant = instant
+        if self._stage.keeper.small:
+            self._share_props(instant, in_hand, None if is_recording else armed)
         for performer in plan.performances:
             instant.posed(performer)
         self.carried = instant.carried()
@@ -115,6 +122,17 @@ class Director:
         values = (item for lane in self._lights for item in lane.curves.values(time).items())
         self.light = {trait.name: value for trait, value in values}
         return instant
+
+    def _share_props(
+        self, instant: Instant, in_hand: Mapping[int, Placement], armed: frozenset[int] | None
+    ) -> None:
+        """Between the shot and the keeper. In a show, a take that ends leaves its props behind."""
+        keeper, before = self._stage.keeper, self._stage.keeper.in_takes
+        spoken_for = instant.plan.held_by_strips(instant.time) | in_hand.keys()
+        keeper.give_way(instant.in_takes(), spoken_for, armed)
+        if before and self._stage.in_show:
+            keeper.inherit(before, self._tracks - instant.plan.live)
+        instant.kept = {key: keeper.place_of(key) for key in keeper.kept}
 
     def _bystander(self, beneath: Beneath, performer: int, part: str) -> Vector | None:
         stage = self._stage

@@ -15,10 +15,11 @@ from vrcanvas.engine import scenery, sockets
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.outfits import Fixing
+from vrcanvas.engine.props.hands import Touch
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots import aims, limbs, things
 from vrcanvas.engine.shots.lanes import HOLD, LOOK, PLANT, REACH, SLACK, AimPoint, Strip
-from vrcanvas.engine.shots.motion_lane import fade
+from vrcanvas.engine.shots.motion_lane import MotionLane, fade
 from vrcanvas.engine.shots.performance import Performance, Posed
 from vrcanvas.engine.shots.things import FOCAL, USUAL_FOCAL, ThingLane
 from vrcanvas.engine.tracks import mix
@@ -30,6 +31,7 @@ from vrcanvas.jobs import counted
 Bystanders = Callable[[int, str], Vector | None]
 Hand = tuple[int, str]  # a performer, and one of their limbs
 
+ROUNDING = 1e-6  # seconds by which a row's stored time may be after the moment that it was played
 SHORT = 0.4  # of a limb's length, by which it may miss what it reaches for
 
 
@@ -46,6 +48,8 @@ class ShotPlan:
     prop_lanes: Mapping[int, ThingLane] = field(default_factory=dict)  # by prop
     cameras: Mapping[int, ThingLane] = field(default_factory=dict)
     cuts: tuple[tuple[float, int], ...] = ()  # each time and camera, in order
+    rests: Mapping[int, Placement] = field(default_factory=dict)  # of props that are on something
+    live: frozenset[int] = frozenset()  # armed tracks, whose props the stage's keeper has
     # Where a hand or a foot was planted, or a prop taken or let go; by strip and time.
     spots: dict[tuple[int, float], Placement] = field(default_factory=dict)
 
@@ -66,6 +70,23 @@ class ShotPlan:
         return {
             prop: sorted(holds, key=lambda hold: hold[1].start) for prop, holds in found.items()
         }
+
+    def held_by_strips(self, time: float) -> set[int]:
+        """The props in which no take has a say any longer."""
+        return {prop for prop, holds in self.holds.items() if holds[0][1].start - SLACK <= time}
+
+    def moved_props(self) -> set[int]:
+        """Those that it moves at any time."""
+        lanes = (lane for performance in self.performances.values() for lane in performance.lanes)
+        takes = (
+            timed.motion.take
+            for lane in lanes
+            if isinstance(lane, MotionLane) and lane.moves_things
+            for timed in lane.strips
+        )
+        lasts = (last for take in takes for last in take.props(math.inf).items())
+        touched = {prop for prop, carried in lasts if carried.since > NEVER / 2}
+        return touched | {*self.prop_lanes, *self.holds}
 
     def live_camera(self, time: float) -> int | None:
         """Before the first cut it is the first camera."""
@@ -92,7 +113,8 @@ class Instant:
         self._moved: dict[int, Posed] = {}
         self._aimed: dict[int, Posed] = {}
         self.reaches: list[tuple[int, str, Vector]] = []  # who, with which limb, and to where
-        self._performed: dict[int, tuple[Placement, int, int]] | None = None
+        self.kept: Mapping[int, Placement] = {}  # props that live hands have the say in
+        self._performed: dict[int, Touch] | None = None
 
     def keep_from(self, earlier: "Instant") -> None:
         """Whatever another has worked out that is still right, as it is while a shot is paused."""
@@ -104,7 +126,9 @@ class Instant:
         }
 
     def _at(self, time: float) -> "Instant":
-        return Instant(self.plan, time, self._bystanders)
+        other = Instant(self.plan, time, self._bystanders)
+        other.kept = self.kept
+        return other
 
     def moved(self, performer: int) -> Posed:
         """By their strips and keys alone."""
@@ -208,32 +232,34 @@ class Instant:
         world = limbs.world_of(performance.rig, self.posed(performer)[0])
         return performance.to_stage.carrying(space.of_slot(world[joint].tolist()))
 
-    def _in_takes(self) -> dict[int, tuple[Placement, int, int]]:
-        """Props that takes have picked up, each with its performer and the joint that holds it.
-
-        The last take to touch one has the say.
-        """
+    def in_takes(self) -> dict[int, Touch]:
+        """Props that takes have moved. The last take to touch one has the say."""
         if self._performed is None:
-            self._performed, touched = {}, dict[int, float]()
+            self._performed = found = dict[int, Touch]()
             for performer, performance in self.plan.performances.items():
                 for timed, time, _ in performance.takes(self.time):
-                    has_props = timed.motion.take.layout.props
-                    for prop, carried in timed.motion.take.props(time).items() if has_props else ():
-                        since = timed.shot_time(carried.since)
-                        if carried.since > NEVER / 2 and since > touched.get(prop, -math.inf):
-                            self._performed[prop] = (carried.place, performer, carried.holder)
-                            touched[prop] = since
+                    take = timed.motion.take
+                    if not take.layout.props or take.track in self.plan.live:
+                        continue
+                    for prop, (place, joint, began) in take.props(time + ROUNDING).items():
+                        since = timed.shot_time(began)
+                        if began > NEVER / 2 and (prop not in found or since > found[prop].since):
+                            found[prop] = Touch(place, performer, joint, since, take.track)
         return self._performed
 
     def _unheld(self, key: int) -> Placement:
         """Where its mark, its keys and takes have a prop."""
-        place = space.standing(*self.plan.props[key].mark)
+        place = self.plan.rests.get(key) or space.standing(*self.plan.props[key].mark)
         if lane := self.plan.prop_lanes.get(key):
             place = lane.placement(self.time, place)
-        if performed := self._in_takes().get(key):
-            taken, performer, joint = performed
-            if joint != NOBODY:
-                taken = self._joint(performer, joint)._replace(scale=1.0).carrying(taken)
+        if key in self.kept:
+            return self.kept[key]._replace(scale=place.scale)
+        if touch := self.in_takes().get(key):
+            taken = touch.place
+            if touch.joint != NOBODY:
+                taken = (
+                    self._joint(touch.performer, touch.joint)._replace(scale=1.0).carrying(taken)
+                )
             place = taken._replace(scale=place.scale)
         return place
 
@@ -275,10 +301,11 @@ class Instant:
         return place
 
     def carried(self) -> dict[int, Placement]:
-        """The props that may have left their marks."""
+        """The props that may not be on the floor at their marks."""
         plan = self.plan
-        moving = {*plan.prop_lanes, *plan.holds, *self._in_takes()} if plan.props else ()
-        return {key: self.prop(key) for key in sorted(moving) if key in plan.props}
+        moving = {*plan.prop_lanes, *plan.holds, *self.in_takes()} if plan.props else ()
+        moved = {key: self.prop(key) for key in sorted(moving) if key in plan.props}
+        return {**plan.rests, **self.kept, **moved}
 
     def camera(self, key: int) -> tuple[Placement, float]:
         """And its focal length."""

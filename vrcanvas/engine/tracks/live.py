@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from vrcanvas.controls.space import Placement
+from vrcanvas.engine.props.hands import Grasp
 from vrcanvas.engine.shots.lanes import ShotLane
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.tracks import mix
@@ -10,8 +11,6 @@ from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Layout, LiveSample, Take
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
-
-MOST_PROPS = 12  # that one take can move
 
 
 class LiveInput(NamedTuple):
@@ -85,6 +84,7 @@ class LiveTrack(ArmedLane):
     def __init__(self, rig: Rig) -> None:
         super().__init__()
         self.rig = rig
+        self.grasps: list[Grasp] = []  # that have yet to be carried out
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         """`beneath` gives what a performer would show with no tracks."""

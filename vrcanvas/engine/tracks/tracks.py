@@ -1,5 +1,6 @@
 """Plays the shot's lanes, with the armed tracks live among them, and records those."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -24,6 +25,7 @@ from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.springs.replay import Replay
 from vrcanvas.engine.tracks import mix, takes
 from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveThing, LiveTrack
+from vrcanvas.engine.tracks.live_props import LiveProps
 from vrcanvas.engine.tracks.live_stage import LiveStage
 from vrcanvas.engine.tracks.recorder import Recorder
 from vrcanvas.engine.tracks.takes import LiveSample, Take
@@ -48,6 +50,7 @@ class Tracks(Source):
         self.mixer = Mixer(scene)
         self.director = Director(scene, self.mixer)
         self.recorder = Recorder(scene.workspace, scene.transport, self.mixer)
+        self._props = LiveProps(scene.stage, self.recorder)
         self.armed: dict[int, ArmedLane] = {}  # by track
         self.standing_by: dict[int, int] = {}  # tracks just recorded, and the seat that did
         self.cued: frozenset[int] = frozenset()  # tracks that a show plays, over and over
@@ -286,13 +289,18 @@ class Tracks(Source):
         if not self.recorder.punching:
             self._transport.seek(self.recorder.begin)
 
+    def seek(self, time: float, longest: float = math.inf) -> None:
+        self._props.seek(self.director.plan, self.armed)
+
     def advance(self, step: TimeStep) -> None:
         self._step = step
         if self.mixer.sync():  # marks have moved
             self._choose_tracks()
         self.director.prepare(self._playing)
+        self._props.begin_frame(self._transport.time)
         for source in self.mixer.sources.values():
             source.simulate(self._others_of, step.live)
+        self._stage.keeper.step(step.live)
 
     def layers(self, beneath: Beneath) -> Iterator[tuple[int, Layer]]:
         document, time, in_hand = self._workspace.document, self._transport.time, {}
@@ -303,7 +311,8 @@ class Tracks(Source):
                 in_hand[document[LANES][key].owner] = self._move(key, live)
         players = {document[LANES][key].owner for key in self.armed} & self._playing.keys()
         live_ones = {player: self._performance(player) for player in players}
-        instant = self.director.show(time, beneath, live_ones, in_hand)
+        armed = frozenset(self.armed)
+        instant = self.director.show(time, beneath, live_ones, in_hand, armed, self.recording)
         shown, self._shown = self._shown, {}
         for performer, performance in instant.plan.performances.items():
             if not self._gives_way(performer):
@@ -356,7 +365,7 @@ class Tracks(Source):
             recorder.share,
             base.stance(recorder.begin) if base and recording and is_midway else None,
         )
-        sample = live.play(given, beneath)
+        sample = self._props.handled(key, live, given, live.play(given, beneath))
         layout = recording.draft.layout if recording else live.layout
         row = takes.row_of(layout, given.time, sample)
         recorder.add(key, row)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from vrcanvas.engine import scenery
+from vrcanvas.engine.props import physics
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.instruments.marionette import model
 from vrcanvas.motion.stance import Stance
@@ -18,7 +19,11 @@ def _shape(prop: Prop) -> model.Obstacle:
     x, y = (cells * act.terrain.cell / 2 for cells in act.terrain.heights.shape)
     half = (x, y, max(scenery.height(act), 0.01) / 2)
     if scenery.is_portable(act):
-        return model.Obstacle(mark, half)
+        corners = np.array(
+            [*map(physics.middle_of(act).outward, act.terrain.solid.corners.tolist())]
+        )
+        fills_its_box = np.allclose(np.abs(corners - (0, 0, half[2])), half, atol=0.002)
+        return model.Obstacle(mark, half, corners=None if fills_its_box else corners)
     ground = scenery.Ground([Prop(act, Stance())])
     xs, ys = (
         np.linspace(-half, half, min(int(2 * half / CELL) + 2, MOST_CELLS)) * 0.999

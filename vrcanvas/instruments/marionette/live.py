@@ -2,31 +2,35 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
+from vrcanvas.engine import sockets
+from vrcanvas.engine.props.hands import REACH, Fingers, Grasp
+from vrcanvas.engine.props.keeper import PropKeeper
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.source import Beneath
-from vrcanvas.engine.tracks.live import MOST_PROPS, ArmedLane, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveTrack, punched
 from vrcanvas.engine.tracks.rig import Rig
-from vrcanvas.engine.tracks.takes import Carried, Layout, LiveSample
+from vrcanvas.engine.tracks.takes import Layout, LiveSample
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.world import World
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots
 
 RESET = 2.0  # seconds
+HAND_REACH = 1.5 * REACH  # a hand on a string is harder to aim
+MUZZLE = 0.15  # of an animal's size: from its head's joint to its mouth
 
 
 @dataclass
 class SharedWorld:
     """The physics that all armed marionettes hang in, and the props that they can move in it."""
 
+    keeper: PropKeeper
     world: World | None = None
-    loose: list[int] = field(default_factory=list)
-    stirred: dict[int, Carried] = field(default_factory=dict)  # those that they have moved
 
 
 class LiveMarionette(LiveTrack):
@@ -53,7 +57,18 @@ class LiveMarionette(LiveTrack):
     @property
     def layout(self) -> Layout:
         joints = tuple(range(len(self.rig.act.clip.skeleton.names)))
-        return Layout(joints, props=tuple(self._shared.loose[:MOST_PROPS]))
+        return Layout(joints, props=self._shared.keeper.small)
+
+    def _use_hand(self, side: str) -> None:
+        """It takes a prop, or lets go of one. An animal has only its mouth, for either side."""
+        skeleton, armature = self.rig.act.clip.skeleton, self.marionette.armature
+        parts = sockets.joints_of_parts(skeleton)
+        if skeleton.anatomy and not skeleton.anatomy.on_all_fours:
+            self.grasps.append(Grasp(parts[f"{side} hand"], Fingers.TOGGLE, HAND_REACH))
+            return
+        named = (joint for joint, name in enumerate(skeleton.names) if "head" in name.lower())
+        if (head := parts.get(sockets.HEAD, next(named, None))) is not None:
+            self.grasps.append(Grasp(head, Fingers.TOGGLE, HAND_REACH + MUZZLE * armature.size))
 
     def reset(self, ground: Ground) -> None:
         """The bars go level where they are, and the puppet is eased into hanging under them."""
@@ -100,7 +115,9 @@ class LiveMarionette(LiveTrack):
         return marionette.lead(pose), math.sin(math.pi * self._reset_age / RESET) ** 0.5
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
-        world, props = self._shared.world, self._shared.stirred
+        while self.marionette.hands_used:
+            self._use_hand(self.marionette.hands_used.pop())
+        world = self._shared.world
         morphs = self.rig.act.clip.morphs[0].copy()
         if world and self.marionette.key in world.strung:
             pose = self.marionette.pose(world)
@@ -112,4 +129,4 @@ class LiveMarionette(LiveTrack):
         self._punched_in = not given.waiting and (self._punched_in or given.share == 1)
         if self._punched_in:  # the rest of the old take comes to it, and not it to that
             pose[0, 4:6] = spot
-        return LiveSample(pose, morphs, self.lost, props=props)
+        return LiveSample(pose, morphs, self.lost)

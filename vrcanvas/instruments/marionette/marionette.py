@@ -89,6 +89,7 @@ class Marionette:
         self.carried: dict[str, Vector] = {}
         self.pulled: dict[str, Vector] = {}
         self.shortened: dict[str, float] = {}  # metres, by a finger
+        self.hands_used: list[str] = []  # the sides that are to take a prop, or let go of one
         self.led = Placement()  # how a clip carries the bar along
         self.slacks: Array | None = None  # and what it lets each string out by
         self.loosed: int | None = None  # the piece that a hand holds instead of its strings

@@ -24,7 +24,9 @@ MOST_ITERATIONS = 100
 CONTACT_TIME = 4 * STEP  # seconds: the time constant with which shapes push each other apart
 HEAVY = 1e6  # kilograms
 SPOOL = 40.0  # metres: a string and what is on its winch, together
-PROP_DENSITY = 150.0  # kilograms a cubic metre, of a prop's box
+# The bits that say what collides. A prop that passes through a puppet meets only what is FIXED.
+SOLID, FIXED = 1, 2
+PROP_DENSITY = 150.0  # kilograms a cubic metre
 # Soft for the first millimetres, or a string at rest would chatter between slack and taut.
 _STIFF = {"solref": (3 * STEP, 1), "solimp": (0.1, 0.999, 0.004)}
 
@@ -61,7 +63,8 @@ class Obstacle(NamedTuple):
 
     mark: Stance
     half: Vector  # of its size
-    heights: Array | None = None  # (x, y) if it is fixed; if not, it is a loose box
+    heights: Array | None = None  # (x, y) if it is fixed; if not, it is loose
+    corners: Array | None = None  # (n, 3): of its hull, if it is not simply a box
 
 
 class PhysicsModel(NamedTuple):
@@ -122,7 +125,11 @@ def _scenery(root: ET.Element, world: ET.Element, key: int, prop: Obstacle) -> E
     if prop.heights is None:
         body = _add(world, "body", name=f"prop {key}", **_placed(prop.mark))
         _add(body, "joint", type="free", limited="false")
-        _add(body, "geom", type="box", pos=(0, 0, z), size=prop.half, density=PROP_DENSITY)
+        if prop.corners is None:
+            _add(body, "geom", type="box", pos=(0, 0, z), size=prop.half, density=PROP_DENSITY)
+        else:
+            _add(_add(root, "asset"), "mesh", name=f"prop {key}", vertex=prop.corners)
+            _add(body, "geom", type="mesh", mesh=f"prop {key}", density=PROP_DENSITY)
         return body
     rows = np.pad(prop.heights.T[::-1], 1)  # from +Y down, with a rim on the floor
     size = (
@@ -140,9 +147,8 @@ def _scenery(root: ET.Element, world: ET.Element, key: int, prop: Obstacle) -> E
         size=size,
         elevation=rows,
     )
-    _add(
-        world, "geom", type="hfield", hfield=f"prop {key}", **_placed(prop.mark, (0.0, 0.0, -0.002))
-    )
+    place = _placed(prop.mark, (0.0, 0.0, -0.002))
+    _add(world, "geom", type="hfield", hfield=f"prop {key}", contype=SOLID | FIXED, **place)
     return None
 
 
@@ -164,7 +170,8 @@ def _xml(cast: Mapping[int, Hung], scenery: Mapping[int, Obstacle]) -> ET.Elemen
     _add(usual, "geom", friction=0.9, solref=(CONTACT_TIME, 1), solimp=(0.4, 0.995, 0.002))
     _add(usual, "joint", solreflimit=(6 * STEP, 1), solimplimit=(0.95, 0.99, 0.01))
     world, tendons, holds = (_add(root, tag) for tag in ("worldbody", "tendon", "equality"))
-    _add(world, "geom", type="plane", size=(0, 0, 1), solref=(2 * STEP, 1), priority=1)
+    hard = {"solref": (2 * STEP, 1), "priority": 1, "contype": SOLID | FIXED}
+    _add(world, "geom", type="plane", size=(0, 0, 1), **hard)
     _add(world, "site", name="spool", pos=(0, 0, -1))
     bodies: dict[tuple[int, int], ET.Element] = {}
     for key, (armature, mark, _) in cast.items():

@@ -1,10 +1,8 @@
 """The armed marionettes, in one world with the stage's props."""
 
 import functools
-import math
 from collections.abc import Callable, Mapping
 
-from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.document.tables import Change
 from vrcanvas.engine import scenery
@@ -15,10 +13,10 @@ from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.source import Source
 from vrcanvas.engine.tracks.rig import Rig
-from vrcanvas.engine.tracks.takes import Carried
 from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.instruments.marionette import building, model, rigging, scaling, usual
 from vrcanvas.instruments.marionette.armature import Armature, armature_of
+from vrcanvas.instruments.marionette.knocking import Knocking
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.parameters import ASSISTANCE, FEEL, LED
@@ -28,7 +26,6 @@ from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 from vrcanvas.motion.stance import Stance
 
-STIRRED = 0.01  # metres that a prop must move before a take has a say in it
 DIVERGED = (
     "The marionettes' physics went wrong, and was restarted. "
     "If it happens again, move the props away from their feet."
@@ -58,17 +55,22 @@ class Marionettes(TrackSource):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self._workspace, self._stage = scene.workspace, scene.stage
-        self._shared = SharedWorld()
+        self._shared = SharedWorld(scene.stage.keeper)
+        self._knocking = Knocking(scene.stage.keeper)
         self._ahead = Derived(scene.workspace, building.build, lane=Lane.QUICK)
         self._builds, self._revision = Derived(scene.workspace, building.build, lane=Lane.QUICK), 0
         self._seen: object = None
         self._props: Mapping[int, Prop] = {}
-        self.places: dict[int, Placement] = {}  # of every prop, on the stage
         self._held: tuple[int, int, Vector] | None = None  # a marionette, a piece, and where to
 
     @property
     def world(self) -> World | None:
         return self._shared.world
+
+    @property
+    def places(self) -> dict[int, Placement]:
+        """Of every prop, on the stage."""
+        return {key: self._stage.keeper.place_of(key) for key in self._stage.props}
 
     @property
     def lives(self) -> dict[int, LiveMarionette]:
@@ -115,7 +117,6 @@ class Marionettes(TrackSource):
     def arm(self, track: int, rig: Rig) -> LiveMarionette:
         document = self._workspace.document
         mark = document[PERFORMERS][document[LANES][track].owner]
-        self._shared.loose = _portable(self._stage.props)
         return LiveMarionette(rig, self._marionette(track, mark), self._shared)
 
     def _build(self, lives: Mapping[int, LiveMarionette]) -> None:
@@ -132,13 +133,11 @@ class Marionettes(TrackSource):
         ]
         if seen != self._seen or props is not self._props:
             self._seen, self._props, cast = seen, props, {}
-            shared.loose = _portable(props)
-            self.places = {key: space.standing(*prop.mark) for key, prop in props.items()}
             for live, strings, mark in seen:
                 marionette = live.marionette
                 marionette.strings = scaling.of_strings(strings, marionette.scale)
                 marionette.stand_at(mark)
-                ties = marionette.ties(set(shared.loose))
+                ties = marionette.ties(set(_portable(props)))
                 cast[marionette.key] = model.Hung(marionette.armature, mark, ties)
             self._builds.adopt(0, self._ahead, cast, props)
         if self._revision != self._builds.revision and (built := self._builds.latest(0)):
@@ -151,7 +150,7 @@ class Marionettes(TrackSource):
             self._held = None
         if not self.armed:
             if self._seen is not None:
-                self._shared.world, self._shared.stirred = None, {}
+                self._shared.world = None
                 self._seen, self.strings = None, ()
                 self._builds.keep(())
             return
@@ -161,31 +160,22 @@ class Marionettes(TrackSource):
             return
         world.feel(Feel(*map(self._workspace.value, FEEL)))
         following, leads = self._workspace.value(LED), {}
-        assistance = self._workspace.value(ASSISTANCE)
+        assistance, places = self._workspace.value(ASSISTANCE), self.places
+        self._knocking.before_step(world)
         for key, live in lives.items():
             if key in world.strung:
                 if lead := live.lead(world, functools.partial(others_of, key), following, seconds):
                     leads[key] = lead
                 live.marionette.assist(self._stage.ground, assistance, seconds)
-                live.marionette.aim(world, self.places, seconds)
+                live.marionette.aim(world, places, seconds)
         recoveries = world.recoveries
-        world.step(seconds, self._held, leads)
+        if world.step(seconds, self._held, leads):
+            self._knocking.after_step(world)
         for key in lives.keys() & world.strung.keys():
             lives[key].marionette.footing.feel(world, key, seconds)
         if world.recoveries > recoveries:
             self._workspace.tell(DIVERGED, True)
-        if self._builds.current(0):
-            self._follow_props(world)
         self.strings = rigging.wires((live.marionette for live in lives.values()), world)
-
-    def _follow_props(self, world: World) -> None:
-        stirred = self._shared.stirred
-        for key in self._shared.loose:
-            self.places[key] = place = world.prop(key)
-            at_its_mark = space.standing(*self._props[key].mark)
-            moved = math.dist(place.outward(space.UP), at_its_mark.outward(space.UP))
-            if key in stirred or moved > STIRRED:
-                stirred[key] = Carried(place, since=0.0)
 
 
 def sources(scene: Scene) -> list[Source]:

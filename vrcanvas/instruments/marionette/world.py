@@ -10,6 +10,7 @@ from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.instruments.marionette import following, overlaps, ropes, winches
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.model import SPOOL, STEP, PhysicsModel, engine
+from vrcanvas.instruments.marionette.stand_ins import PropStandIns
 from vrcanvas.kernels import Array, kernel
 
 MOST_STEPS = 24  # in one frame; the rest of a longer one is dropped
@@ -103,6 +104,7 @@ class World:
         self._spans = self._reaches()
         if old:
             self._carry_on(old)
+        self.props = PropStandIns(model, data, [strung.pieces for strung in self.strung.values()])
         self.recoveries = 0  # how often the simulation has diverged
         self._qpos, self._sound_qpos = data.qpos, data.qpos.copy()
         # MuJoCo resets itself on NaN or a huge place, speed or acceleration, and counts each here.
@@ -113,6 +115,7 @@ class World:
 
     def _find_overlaps(self) -> bool:
         self._mujoco.mj_kinematics(self.model, self.data)
+        self.props.pass_through()
         self._mujoco.mj_collision(self.model, self.data)
         self._easing_since = self.data.time
         return overlaps.ease(self.model, self.data, 0.0)
@@ -232,9 +235,7 @@ class World:
         return found
 
     def prop(self, key: int) -> Placement:
-        body = self.data.body(f"prop {key}")
-        w, x, y, z = body.xquat.tolist()
-        return Placement(tuple(body.xpos.tolist()), (x, y, z, w))
+        return self.props.place(key)
 
     def piece(self, key: int, index: int) -> Placement:
         body = self.strung[key].pieces.start + index
@@ -335,6 +336,7 @@ class World:
         if self._easing:
             self._easing = overlaps.ease(model, data, data.time - self._easing_since)
         self._mujoco.mj_kinematics(model, data)
+        self.props.firm_up()
         ropes.swing(
             self.ropes,
             self._were,

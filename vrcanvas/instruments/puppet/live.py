@@ -7,12 +7,12 @@ from vrcanvas.engine import scenery
 from vrcanvas.engine.scenery import Ground, Prop
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.stage import Stage
-from vrcanvas.engine.tracks.live import MOST_PROPS, ArmedLane, LiveInput, LiveTrack, punched
+from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveTrack, punched
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Layout, LiveSample
 from vrcanvas.instruments.puppet import sharing
 from vrcanvas.instruments.puppet.channels import Playing
-from vrcanvas.instruments.puppet.holding import Holding, LooseProp
+from vrcanvas.instruments.puppet.holding import Holding
 from vrcanvas.instruments.puppet.links import Link, Wiring
 from vrcanvas.instruments.puppet.puppeteer import Puppeteer
 from vrcanvas.instruments.puppet.walking import Assistance, Walker
@@ -33,7 +33,6 @@ class LivePuppet(LiveTrack):
         self.playing = Playing({})  # what its seat's hands are doing
         self.walker, self._holding = Walker(rig.doll), Holding()
         self._props: Mapping[int, Prop] = {}
-        self._things: dict[int, LooseProp] = {}
         self._ground, self._placed = Ground(), False
         self._scenery: list[Prop] = []
         self._underfoot: tuple[object, Ground] = (None, self._ground)
@@ -67,11 +66,6 @@ class LivePuppet(LiveTrack):
         self._props = props
         self._scenery = [prop for key, prop in props.items() if key not in small]
         self._ground = Ground(self._scenery)
-        self._things = {
-            key: LooseProp(space.standing(*mark), scenery.height(act), scenery.girth(act))
-            for key, (act, mark) in props.items()
-            if key in small[:MOST_PROPS]
-        }
 
     def problem(self) -> str | None:
         """What the user should know about how its mapping fits this character."""
@@ -99,12 +93,12 @@ class LivePuppet(LiveTrack):
     @property
     def layout(self) -> Layout:
         puppeteer = self.puppeteer
-        props = tuple(self._things) if puppeteer.has("hold") else ()
+        props = self._stage.keeper.small if puppeteer.has("hold") else ()
         return Layout(puppeteer.joints, puppeteer.morphs, puppeteer.has("camera"), props)
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         self._see_props()
-        playing, carried = self.playing, self._stage.carried
+        playing = self.playing
         puppeteer, skeleton = self.puppeteer, self.rig.act.clip.skeleton
         pose, morphs = puppeteer.play(playing, given.beneath, given.seconds)
         punched(self.rig, given, pose, morphs)
@@ -135,7 +129,10 @@ class LivePuppet(LiveTrack):
             playing.grips[name].lost for name in used if name
         )
         sample = LiveSample(pose, morphs, lost)
-        if puppeteer.has("camera", "hold"):
+        if puppeteer.has("hold"):
+            holds = (channel for channel in puppeteer.channels if channel.link.kind == "hold")
+            self.grasps = self._holding.grasps({hold.joints[0]: hold.value[0] for hold in holds})
+        if puppeteer.has("camera"):
             world, mark = slots.in_world(skeleton.parents, pose), space.standing(*given.mark)
             world[:, slots.PLACE] *= scale
             middle = skeleton.anatomy.pelvis if skeleton.anatomy else 0
@@ -145,18 +142,5 @@ class LivePuppet(LiveTrack):
                 camera = space.towards(
                     given.over.camera(given.time), camera, given.share, given.share
                 )
-            hands = {}
-            for channel in puppeteer.channels:
-                if channel.link.kind == "hold":
-                    joint = channel.joints[0]
-                    place = mark.carrying(space.of_slot(world[joint].tolist()))
-                    hands[joint] = (place, channel.value[0])
-            things = {
-                key: thing._replace(place=carried.get(key, thing.place))
-                for key, thing in self._things.items()
-            }
-            self._holding.step(hands, things, self._ground.height, given.time, given.seconds)
-            if given.waiting:
-                self._holding.carried = given.over.props(given.time) if given.over else {}
-            sample = sample._replace(camera=camera, props=self._holding.carried)
+            sample = sample._replace(camera=camera)
         return sample

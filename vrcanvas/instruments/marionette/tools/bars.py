@@ -29,6 +29,7 @@ class Bars:
         self._workspace, self._seat, self._desk = workspace, seat, desk
         self._grips: dict[str, Placement] = {}  # by side: where each hand that holds was last
         self._steadied: dict[str, SteadiedHand] = {}  # by side, of each hand's latest grip
+        self._pulling: dict[str, bool] = {}  # by side: whether its trigger was down
         self._drag = MouseDrag()
         self._kicks = {1: -math.inf, -1: -math.inf}  # when each way was last asked for
 
@@ -90,6 +91,9 @@ class Bars:
                 bar.glide(bar.home, HOOK)
             return False
         self._grips[side] = hand.grip
+        was_pulling, self._pulling[side] = self._pulling.get(side), pointer.down
+        if was and pointer.gripping and pointer.down and not (was_pulling or pointer.on_panel):
+            marionette.hands_used.append(side)
         if was is None:
             self._steadied[side] = SteadiedHand()
             self._seat.buzz(side, 0.4)

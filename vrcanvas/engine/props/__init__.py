@@ -1,0 +1,1 @@
+"""Small props: where they rest, who holds them, and how they fall."""
