@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import puppets, studios
+from tests.support.props import vertices
 from tests.support.puppets import bone, joint, take
 from tests.support.studios import document, notices, one_step, setup_of
 from tools import puppetry
@@ -287,7 +288,8 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
     lifted, at = do(0.2, up, inward, ["left", "right"]), ray.seen.time
     assert np.linalg.norm(do(0.4, up, NONE, ["left"]) - lifted) < 0.03
     assert do(0.5, (0.2, 0, 0.25), NONE, ["left"])[2] > lifted[2] + 0.05
-    assert do(1.2, (0.2, 0, 0.25))[2] == 0
+    do(1.2, (0.2, 0, 0.25))
+    assert vertices("staff", ray.seen.carried[prop])[:, 2].min() == pytest.approx(0, abs=1e-3)
     puppetry.press_record(ray)
     puppetry.let_go(ray)
     ray.settle()

@@ -18,7 +18,7 @@ CUT = 15.0  # metres a second; what goes faster has been cut to another place
 FASTEST_SPIN = 20.0  # radians a second
 
 
-class Fingers(enum.Enum):
+class GraspKind(enum.Enum):
     """What a hand does."""
 
     CLOSE = enum.auto()
@@ -30,7 +30,7 @@ class Grasp(NamedTuple):
     """A hand, or a mouth, that closes or opens in this frame."""
 
     joint: int
-    fingers: Fingers
+    kind: GraspKind
     reach: float = REACH
 
 

@@ -7,7 +7,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine import scenery
 from vrcanvas.engine.props import hands, physics, resting
-from vrcanvas.engine.props.hands import Fingers, Grasp, Swing, Touch
+from vrcanvas.engine.props.hands import Grasp, GraspKind, Swing, Touch
 from vrcanvas.engine.props.loose import LooseProps
 from vrcanvas.engine.props.physics import Velocity
 from vrcanvas.engine.scenery import Prop
@@ -122,9 +122,9 @@ class PropKeeper:
         if self.is_waiting:
             return
         held = [key for key in self._swings if self.holder_of(key) == (performer, grasp.joint)]
-        if held and grasp.fingers is not Fingers.CLOSE:
+        if held and grasp.kind is not GraspKind.CLOSE:
             self._drop(held[0], track)
-        elif not held and grasp.fingers is not Fingers.OPEN:
+        elif not held and grasp.kind is not GraspKind.OPEN:
             gaps = (
                 (physics.distance(self._props[key].act, self.place_of(key), hand.position), key)
                 for key in self.small

@@ -8,7 +8,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES
 from vrcanvas.engine import sockets
-from vrcanvas.engine.props.hands import REACH, Fingers, Grasp
+from vrcanvas.engine.props.hands import REACH, Grasp, GraspKind
 from vrcanvas.engine.props.keeper import PropKeeper
 from vrcanvas.engine.scenery import Ground
 from vrcanvas.engine.source import Beneath
@@ -64,11 +64,11 @@ class LiveMarionette(LiveTrack):
         skeleton, armature = self.rig.act.clip.skeleton, self.marionette.armature
         parts = sockets.joints_of_parts(skeleton)
         if skeleton.anatomy and not skeleton.anatomy.on_all_fours:
-            self.grasps.append(Grasp(parts[f"{side} hand"], Fingers.TOGGLE, HAND_REACH))
+            self.grasps.append(Grasp(parts[f"{side} hand"], GraspKind.TOGGLE, HAND_REACH))
             return
         named = (joint for joint, name in enumerate(skeleton.names) if "head" in name.lower())
         if (head := parts.get(sockets.HEAD, next(named, None))) is not None:
-            self.grasps.append(Grasp(head, Fingers.TOGGLE, HAND_REACH + MUZZLE * armature.size))
+            self.grasps.append(Grasp(head, GraspKind.TOGGLE, HAND_REACH + MUZZLE * armature.size))
 
     def reset(self, ground: Ground) -> None:
         """The bars go level where they are, and the puppet is eased into hanging under them."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from vrcanvas.engine.props.hands import Fingers, Grasp
+from vrcanvas.engine.props.hands import Grasp, GraspKind
 
 CLOSES, OPENS = 0.6, 0.35  # of a control's travel
 
@@ -20,7 +20,7 @@ class Holding:
             joint: shut > (OPENS if before.get(joint) else CLOSES) for joint, shut in hands.items()
         }
         return [
-            Grasp(joint, Fingers.CLOSE if is_closed else Fingers.OPEN)
+            Grasp(joint, GraspKind.CLOSE if is_closed else GraspKind.OPEN)
             for joint, is_closed in sorted(self._closed.items())
             if is_closed != before.get(joint, False)
         ]
