@@ -20,6 +20,7 @@ from vrcanvas.editor.ui import meshes
 from vrcanvas.engine import footing, voxels
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.cast import Cast, Showing
+from vrcanvas.engine.props import physics
 from vrcanvas.engine.shots import warm_up as shots
 from vrcanvas.engine.springs import warm_up as springs
 from vrcanvas.engine.wires import Wire
@@ -67,6 +68,7 @@ def _bodies() -> None:
 
 def _ground() -> None:
     footing.warm_up()
+    physics.warm_up()
 
 
 def _lines() -> None:

@@ -163,7 +163,7 @@ class Engine:
             stage.cast.snapshot(),
             stage.marks,
             stage.carried,
-            stage.outfitter.with_their_props(stage.offstage | stage.absent),
+            stage.unseen,
             stage.lead,
             tuple(wire for source in self.casting.sources.values() for wire in source.strings),
             self._look[1],

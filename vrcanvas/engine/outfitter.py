@@ -199,6 +199,11 @@ class Outfitter:
         self.moves[index] = np.column_stack([place.scale * np.eye(3), shift])
         _carry(cast, index, self.moves[index])
 
+    def move(self, cast: Cast, index: int, place: Placement) -> None:
+        """One of a cast that has been posed at centre stage, to a place."""
+        self.moves[index] = matrix_of(place)[:3]
+        _carry(cast, index, self.moves[index])
+
     def with_their_props(self, performers: frozenset[int]) -> frozenset[int]:
         """Some performers, and whatever is fixed to them."""
         props = [key for key, fixing in self.fixings.items() if fixing.performer in performers]

@@ -152,7 +152,7 @@ class ScenePanel:
                 f"add:{name}", name.title(), "", partial(self._placing.add_prop, name), icon="cube"
             )
             for name in scenery.OUTLINES
-        ]
+        ] + [None, self._actions.button("props-back")]
 
     def _menu(self) -> list[Button | None]:
         line = next((line for line in self._lines if line.key == self._in_menu), None)

@@ -41,7 +41,7 @@ STICK_SLACK = 0.3  # of its travel, within which a stick reels nothing
 _BARS_BY_HAND = "Grip to take the bar; the other hand rocks the leg bar. Or point at a string."
 _BARS_AT_A_DESK = (
     "Drag to move the bar, scroll to raise it, right-drag to tilt it. Q and E lift the knees; "
-    "comma and full stop turn it."
+    "comma and full stop turn it. Shift+Q and Shift+E take props."
 )
 
 
@@ -110,11 +110,8 @@ class MarionetteTools(TrackTools):
 
     def bindings(self, main: bool) -> dict[str, str]:
         grip = "hold the bar" if main else "hold the leg bar"
-        return (
-            {"Trigger": "take a string", "Stick": "reel a string", "Grip": grip}
-            if self.live
-            else {}
-        )
+        trigger = "take a string; with the grip, a prop"
+        return {"Trigger": trigger, "Stick": "reel a string", "Grip": grip} if self.live else {}
 
     def hint(self) -> str:
         if (tool := self.handling.tool) != "play":
@@ -133,9 +130,15 @@ class MarionetteTools(TrackTools):
                 enabled=lambda: self.chosen_track,
                 icon="grip-lines-vertical",
             ),
+            "left-hand": Action("", "", partial(self._use_hand, "left"), ("shift+q",)),
+            "right-hand": Action("", "", partial(self._use_hand, "right"), ("shift+e",)),
             "jerk": Action("", "", partial(self._jerk, -1), ("[",)),
             "drop": Action("", "", partial(self._jerk, 1), ("]",)),
         }
+
+    def _use_hand(self, side: str) -> None:
+        if self.live:
+            self.live.marionette.hands_used.append(side)
 
     def _jerk(self, way: float) -> None:
         pointed = next((target.string for target in self.handling.hovers.values()), None)
