@@ -173,7 +173,7 @@ class Engine:
             stage.cast.snapshot(),
             stage.marks,
             stage.carried,
-            stage.outfitter.with_their_props(stage.offstage | stage.absent),
+            stage.unseen,
             stage.lead,
             self._strings(),
             self._look[1],
