@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from tools import cueing, days, shooting
+from tools import cueing, days, puppetry, shooting
 from tools import picture_scenes as scenes
 from tools.scripted import Hands
 from vrcanvas import settings
@@ -95,6 +95,22 @@ def _posing(hands: Hands) -> None:
     scenes.point_away(hands)
 
 
+def _life(hands: Hands) -> None:
+    hands.click("change-into-pip")
+    puppetry.add_track(hands, "Glove puppet")
+    (pip,) = hands.seen.performers
+    for mood in ("happy", "surprised", "sad"):
+        for name in ("add-reaction", "reaction-of-expression", f"pick:expression/{mood}", "done"):
+            hands.click(name)
+    for name in (f"/performer/{pip}/life/eyes", f"/performer/{pip}/life/eyes:camera"):
+        hands.click(name)
+    hands.slide(f"/performer/{pip}/life/head", 0.6)
+    hands.click("reaction:happy")
+    hands.reach("add-reaction")
+    hands.wait(1.0)
+    scenes.point_away(hands)
+
+
 PICTURES = {
     "studio": Picture(
         scenes.studio, ("Robot.glb", "Fox.glb", "Hero.gltf", *WALKS, "Godette.vrm"), LARGE
@@ -121,6 +137,7 @@ PICTURES = {
     "puppet": Picture(scenes.puppet, size=LARGE),
     "marionette": Picture(scenes.marionette, size=LARGE),
     "drills": Picture(scenes.drills, ("Godette.vrm",)),
+    "life": Picture(_life, size=LARGE),
     "gear": Picture(scenes.gear, size=LARGE),
     "cues": Picture(scenes.cues, size=LARGE),
 }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support.strides import sole_vertices
-from vrcanvas.engine import scenery
+from vrcanvas.engine import scenery, stock_props
 from vrcanvas.engine.act import prepare
 from vrcanvas.engine.footing import on_scenery
 from vrcanvas.engine.scenery import Ground, Prop
@@ -36,7 +36,7 @@ def ground_of(way):
 
 def heights(way, y):
     name, mark = WAYS[way]
-    along, up = np.array(scenery.OUTLINES[name]).T
+    along, up = np.array({"steps": stock_props.STEPS, "slope": stock_props.SLOPE}[name]).T
     along = along + 1e-9 * np.arange(len(along))
     return np.interp((y - mark.y) * np.cos(mark.heading), along, up, 0, 0)
 

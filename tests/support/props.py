@@ -53,7 +53,7 @@ PARTS = {  # each is convex
 
 @functools.cache
 def model(name):
-    if name in scenery.OUTLINES:
+    if name in ("steps", "slope", "staff"):
         return scenery.built_in(name)
     faces, normals = [], []
     for part in PARTS[name]:

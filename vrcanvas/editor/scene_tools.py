@@ -1,7 +1,7 @@
 """What the Library and Scene panels do on the stage, whichever tab is open."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from vrcanvas.controls.space import Placement
 from vrcanvas.editor import markers
 from vrcanvas.editor.actions import Action
+from vrcanvas.editor.endpoint import Endpoint
 from vrcanvas.editor.palette import DraggedClip
 from vrcanvas.editor.reaching import floor_spot
 from vrcanvas.editor.tool_context import ToolContext
@@ -59,12 +60,19 @@ class SceneTools(Tools):
             "props-back": Action(
                 "Put props back",
                 "Put every prop that has been picked up or knocked back on its mark",
-                self._stage.keeper.put_back,
+                self._put_props_back,
                 ("shift+h",),
                 lambda: self._stage.keeper.kept and not self._engine.tracks.recording,
                 icon="rotate-left",
             ),
         }
+
+    def _put_props_back(self) -> None:
+        if not self._engine.tracks.recording:
+            self._stage.keeper.put_back()
+
+    def endpoints(self) -> Iterable[Endpoint]:
+        return [Endpoint.action("/props/put-back", "Put props back", self._put_props_back)]
 
     def handle_input(self, given: ToolInput) -> bool:
         pointer, clip = given.pointer, given.carried or given.dropped

@@ -4,34 +4,19 @@ import functools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.engine import surfaces
+from vrcanvas.engine import stock_props, surfaces
 from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.playhead import AT_THE_MARK
 from vrcanvas.formats.gltf import modelling, reader
-from vrcanvas.formats.gltf.meshes import Surface
 from vrcanvas.kernels import Array
-from vrcanvas.motion.quaternions import unit
 from vrcanvas.motion.stance import Stance
 
-WIDTHS = {"steps": 1.6, "slope": 1.6, "staff": 0.04}  # metres, of what is built in
 PORTABLE = 0.45  # metres from its middle to its side, up to which a prop can be picked up
-# Each one's outline from the side, as distance and height, from the front over the top.
-OUTLINES = {
-    "steps": [
-        (y + dy, z + 0.16 * up)
-        for y, z in ((-1, 0), (-0.68, 0.16), (-0.36, 0.32))
-        for dy, up in ((0, 0), (0, 1))
-    ]
-    + [(1, 0.48), (1, 0)],
-    "slope": [(-1.6, 0), (0.8, 0.48), (1.6, 0.48), (1.6, 0)],
-    "staff": [(-0.02, 0), (-0.02, 1.4), (0.02, 1.4), (0.02, 0)],
-}
 
 
 class Prop(NamedTuple):
@@ -42,25 +27,7 @@ class Prop(NamedTuple):
 
 
 def built_in(name: str) -> Act:
-    outline, faces = OUTLINES[name], []
-    left, right = WIDTHS[name] / 2, -WIDTHS[name] / 2
-    for (y, z), (next_y, next_z) in pairwise(outline):
-        faces.append([(right, y, z), (left, y, z), (left, next_y, next_z), (right, next_y, next_z)])
-        if next_y > y:
-            side = [(y, 0), (next_y, 0), (next_y, next_z), (y, z)]
-            faces += [[(left, *at) for at in side], [(right, *at) for at in side[::-1]]]
-    quads = np.array(faces, float)
-    normals = unit(np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]))
-    count, corners = 4 * len(quads), np.arange(len(quads))[:, None] * 4 + (0, 1, 2, 0, 2, 3)
-    look = (np.zeros((count, 2)), np.tile((0.3, 0.21, 0.14, 1), (count, 1)))
-    surface = Surface(
-        quads.reshape(-1, 3),
-        np.repeat(normals, 4, axis=0),
-        *look,
-        np.zeros(0),
-        np.zeros(0),
-        corners.reshape(-1, 3),
-    )
+    surface = stock_props.SHAPES[name]()
     return prepare(reader.from_bytes(modelling.glb_of(name, [surface], None), name)[0])
 
 

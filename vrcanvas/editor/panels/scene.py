@@ -13,7 +13,7 @@ from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.items import item_rect
 from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import labels, operations, outfits, scenery
+from vrcanvas.engine import labels, operations, outfits, stock_props
 from vrcanvas.engine.labels import CAMERA, LIGHT, SceneKey
 from vrcanvas.engine.panels import Rect
 
@@ -155,7 +155,7 @@ class ScenePanel:
             Button(
                 f"add:{name}", name.title(), "", partial(self._placing.add_prop, name), icon="cube"
             )
-            for name in scenery.OUTLINES
+            for name in stock_props.SHAPES
         ] + [None, self._actions.button("props-back")]
 
     def _menu(self) -> list[Button | None]:

@@ -6,7 +6,7 @@ from vrcanvas.controls.parameters import CARRY_ON, ONION, SEED
 from vrcanvas.editor.actions import Action, Actions, switch
 from vrcanvas.editor.ui.buttons import Button
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.engine import scenery
+from vrcanvas.engine import stock_props
 from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.operations import bind_prop
 from vrcanvas.engine.records import PROPS
@@ -91,7 +91,7 @@ def _place(ui: Ui, easel: Easel, tools: RoomTools, offered: Actions) -> None:
     ui.parameter(ONION, _ONION_HINT)
     ui.buttons(offered.button("window"))
     if ui.section("scenery", "Add scenery", icon="cube"):
-        ui.buttons(*map(add, scenery.OUTLINES))
+        ui.buttons(*map(add, stock_props.SHAPES))
 
 
 def _bind(easel: Easel, tools: RoomTools, key: int) -> None:
