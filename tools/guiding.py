@@ -33,6 +33,7 @@ def limb_at(hands: Hands, limb: str) -> Vector:
 
 
 def pinch(hands: Hands, limb: str) -> None:
+    hands.take_aim(5 / hands.fps)
     for _ in range(5):  # the limb may be moving
         hands.target = limb_at(hands, limb)
         hands.frame()
@@ -45,10 +46,10 @@ def draw_out(hands: Hands, line: list[Vector], frames: int = 8) -> None:
     A mouse follows them on the screen. A controller is carried along them.
     """
     facing, start = guided(hands).facing(mark_of(hands)), hands.target
-    aim, held = hands.controls().hand(hands.side).aim, hands.held[hands.side]
+    aim, held = hands.meant_aim(), hands.held[hands.side]
     assert start and len(start) == 3
     points = np.array([(0, 0, 0), *line])
-    for share in np.linspace(0, len(line), frames * len(line) + 1)[1:]:
+    for share in hands.paced(np.linspace(0, len(line), frames * len(line) + 1)[1:]):
         x, y, z = (float(np.interp(share, range(len(points)), axis)) for axis in points.T)
         moved = space.scaled(space.rotate(facing.rotation, (x, y, z)), facing.scale)
         if hands.style == "mouse":

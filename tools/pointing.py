@@ -4,7 +4,7 @@ import itertools
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from vrcanvas.app.editor import Editor
 from vrcanvas.app.overlay import OverlayMaker
@@ -38,9 +38,11 @@ class OnPanel(NamedTuple):
 
 
 MOST_TRIES = 24  # at reaching something
+POINTING = 0.16  # seconds for which a hand is on something before it presses
 # While hands that are `hasty` leave the panels alone, those are laid out only now and then, or when
 # the script asks what they show. That halves the time of a test.
 WATCHED, GLANCE = 6, 8  # frames after the panels were last used; and from one look to the next
+Step = TypeVar("Step")
 Drive = Callable[[Controls, list[Event]], object]
 Tremor = Iterator[Placement]  # a small displacement of the hand for each frame
 
@@ -228,10 +230,20 @@ class PointingHands:
                 return
         raise TimeoutError("the studio's jobs did not finish")
 
+    def take_aim(self, seconds: float) -> None:
+        """They are to be on their target in so many seconds. These hands always are."""
+
+    def meant_aim(self) -> Placement:
+        """Where the controller would be if it did not shake."""
+        tremor, self.tremor = self.tremor, itertools.repeat(Placement())
+        aim, self.tremor = self._hand(self.side).aim, tremor
+        return aim
+
     def point_at(self, target: Vector) -> None:
         self.bring_into_view([target])
         self.target = target
-        self.wait(0.16)
+        self.take_aim(POINTING)
+        self.wait(POINTING)
 
     def bring_into_view(self, points: Sequence[Vector]) -> None:
         """Among docked panels, zoom out until the mouse can reach some points of the room."""
@@ -257,7 +269,8 @@ class PointingHands:
 
     def point(self, spot: Spot) -> None:
         self.target = spot
-        self.wait(0.16)
+        self.take_aim(POINTING)
+        self.wait(POINTING)
 
     def press(self) -> None:
         self._down = True
@@ -267,8 +280,13 @@ class PointingHands:
         self._down = False
         self.frame()
 
+    def paced(self, steps: Iterable[Step]) -> Iterable[Step]:
+        """Where a stroke is in each of its frames. These hands take one frame for each step."""
+        return steps
+
     def glide(self, spots: Iterable[Spot]) -> None:
-        for self.target in spots:
+        for spot in self.paced(spots):
+            self.target = spot
             self.frame()
 
     def drag(self, spots: list[Spot]) -> None:
@@ -306,7 +324,8 @@ class PointingHands:
         self.bring_into_view(path)
         self.point_at(path[0])
         self.press()
-        for self.target in path[1:]:
+        for point in self.paced(path[1:]):
+            self.target = point
             self.frame()
         self.frame()
         self.release()

@@ -15,7 +15,7 @@ def rein(hands: Hands, side: str, moves: list[tuple[Vector, float]]) -> None:
     place: Vector = (0.2 if side == "right" else -0.2, 0.2, 1.1)
     for move, seconds in (((0.0, 0.0, 0.0), 0.1), *moves):
         start, count = place, round(seconds * 30)
-        for step in range(1, count + 1):
+        for step in hands.paced(range(1, count + 1)):
             place = space.add(start, move, step / count)
             grip = Placement(place).carrying(next(hands.tremor))
             hands.held[side] = {"grip": grip, "squeeze": 1.0}

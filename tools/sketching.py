@@ -52,7 +52,7 @@ def draw(hands: Hands, *strokes: Array) -> None:
         for _ in range(3):
             move_to(hands, stroke[0])
         hands.press()
-        for point in stroke[1:]:
+        for point in hands.paced(stroke[1:]):
             move_to(hands, point)
         hands.release()
     hands.held[hands.side].pop("aim", None)

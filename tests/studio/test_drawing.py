@@ -168,7 +168,9 @@ def test_pan_zoom_and_fit(hands):
     hands.drag([on_sheet(0.9, 0.5), on_sheet(0.5, 0.5), on_sheet(0.1, 0.5)])
     assert hands.on_curve(curve, 0.5)[0] == pytest.approx(spot[0] - 0.8 * 702, abs=12)
     hands.click("fit")
-    assert hands.on_curve(curve, 0.5) == pytest.approx(hands.around.sheet.visible.centre, abs=8)
+    spots = np.array(hands.along(curve, 0, 1, 100))
+    middle = (spots.min(axis=0) + spots.max(axis=0)) / 2
+    assert middle == pytest.approx(hands.around.sheet.visible.centre, abs=8)
 
 
 def test_a_join_across_skeletons_is_refused(tmp_path, clips):

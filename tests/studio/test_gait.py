@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.support import needs
 from tests.support.driven import (
     animal_stance,
     exported_stage,
@@ -52,7 +53,9 @@ def test_the_example_goes_from_a_walk_to_a_gallop_round_a_curve(tmp_path):
     )  # as played, at 30 Hz
 
 
-def test_two_hands_and_their_sticks_drive_it(ray):
+@pytest.mark.parametrize("file", [None, "Quaternius_Husky.glb"])
+def test_two_hands_and_their_sticks_drive_it(file, tmp_path):
+    ray = started("ray", tmp_path, [needs.shared() / "data" / "gltf" / file] if file else [])
     riding(ray)
     ray.click("reins")
     board, heading = ray.around.main_panel.placement, ray.seen.marks[ray.seat.performer].heading
@@ -148,9 +151,10 @@ def drag_bead(hands, name, by):
     hands.carry([frame.outward(tuple(at + np.multiply(by, share))) for share in (0, 0.5, 1)])
 
 
-@pytest.mark.parametrize("style", ["mouse", "ray"])
+@pytest.mark.parametrize("style", ["mouse", "ray", "touch"])
 def test_joints_are_dragged_alone_or_together_and_mirrored(style, tmp_path):
     hands = started(style, tmp_path)
+    hands.by_nib = style == "touch"
     riding(hands)
     hands.click("page:shape")
     hands.click("edit-shape")

@@ -282,7 +282,7 @@ def test_a_stroke_gives_its_speed_to_the_motion(hands):
     curve = hands.draw("walk", wavy(on_sheet(0.08, 0.4), on_sheet(0.92, 0.4), 20))
     select(hands, curve)
     hands.click("pace")
-    with one_step(hands):
+    with one_step(hands), hands.keeping_time():
         hands.drag(hands.along(curve, 0, 0.5, 15) + hands.along(curve, 0.5, 1, 90)[1:])
     clip = played(hands, curve)
     halfway = np.abs(clip.root[:, 1] - clip.root[-1, 1] / 2).argmin() / 60

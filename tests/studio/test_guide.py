@@ -25,7 +25,6 @@ from tests.support.studios import (
     names,
     notices,
     one_step,
-    real_tremor,
     started,
     until,
 )
@@ -47,6 +46,7 @@ from vrcanvas.cli.main import main
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.document import database
+from vrcanvas.editor.messages import Open
 from vrcanvas.editor.ui.items import DOUBLE_CLICK
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.guide.records import GRAPHS, RECIPES, RULES
@@ -77,15 +77,31 @@ def check_example(clip):
 
 
 @pytest.mark.parametrize("style", ["mouse", "ray"])
-def test_three_pulls_author_a_clip(style, tmp_path, data):
-    tremor = real_tremor(data / "controllers" / "laserhands.json") if style == "ray" else None
-    hands = started(style, tmp_path, tremor=tremor)
+def test_three_pulls_author_a_clip(style, tmp_path):
+    hands = started(style, tmp_path)
     guide_job(hands)
     assert names(hands)[-1] == "left arm front + right kick front + step forward"
     check_example(hands.workspace.last_made)
     with one_step(hands):
         hands.click("take-back")
     assert sequence(hands) == ["left arm front", "right kick front"]
+
+
+@pytest.mark.parametrize(
+    ("style", "file"), [("ray", "KayKit_Knight.glb"), ("touch", "Godette.vrm")]
+)
+def test_a_kick_is_pulled_from_a_character_in_their_own_body(style, file, tmp_path, data):
+    hands = started(style, tmp_path)
+    hands.frame(Open([str(data / "gltf" / file)]))
+    hands.settle()
+    hands.by_nib = style == "touch"
+    authoring(hands)
+    print([w.name for w in hands.widgets], notices(hands), names(hands))
+    hands.click("keep-body")
+    hands.wait(0.3)
+    assert skeleton_of(hands).model
+    pull(hands, "right leg", KICK)
+    assert sequence(hands) == ["right kick front"]
 
 
 def test_the_example_replays(tmp_path):

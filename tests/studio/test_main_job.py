@@ -4,7 +4,7 @@ import pytest
 import vrcanvas
 from tests.support import studios
 from tests.support.studios import names
-from tools.scripted import main_job
+from tools.scripted import loop, main_job, on_sheet, pull_pose, wavy
 from vrcanvas.motion.splice import splice
 
 
@@ -40,6 +40,25 @@ def test_with_the_jitter_of_real_controllers(data, tmp_path, clips, style):
         hands = studios.started(style, tmp_path, tremor=studios.real_tremor(path))
         main_job(hands, "walk", "run", "out")
         check_result(hands, clips, aim=0.25)  # their 2° of shake is 20 mm of this curve
+
+
+@pytest.mark.parametrize(
+    ("style", "file", "first", "second"),
+    [("ray", "KayKit_Knight.glb", "Walking_A", "Running_A"), ("touch", "Fox.glb", "Walk", "Run")],
+)
+def test_other_characters_are_drawn_joined_and_blended(data, tmp_path, style, file, first, second):
+    hands = studios.started(style, tmp_path, [data / "gltf" / file])
+    curves = studios.joined(hands, first, second)
+    hands.drag(hands.along(curves[0], 0.2, 1.0) + hands.along(curves[1], 0.0, 0.85))
+    hands.click("keep")
+    assert names(hands)[-1] == f"{first} + {second}"
+    hands.click("pose")
+    for curve, across in zip(curves, (0.2, 0.4), strict=True):
+        pull_pose(hands, curve, 0.5, on_sheet(across, 0.75))
+    hands.click("region")
+    hands.drag(loop(on_sheet(0.3, 0.75), 140, 80))
+    hands.drag(wavy(on_sheet(0.2, 0.75), on_sheet(0.4, 0.75), 10))
+    assert names(hands)[-1] == f"{first} + {second} blend" and not hands.player.problems
 
 
 def test_a_folder_of_real_mocap_with_the_real_worker(data, checker, tmp_path, monkeypatch):

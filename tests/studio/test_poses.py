@@ -178,7 +178,8 @@ def test_redrawing_a_stretch_of_a_trail_in_the_air(tmp_path, clips, style):
     arch[:, 2] += 0.45 * np.sin(np.linspace(0, np.pi, 25))
     hands.carry([tuple(point) for point in arch.tolist()])
     change = track(played(hands, curve), "right hand") - track(clips["walk"], "right hand")
-    assert change[:, 2].max() == pytest.approx(0.45, abs=0.12)
+    shake = hands.miss_at(arch[12])  # the top of the arch is wherever the ray was
+    assert change[:, 2].max() == pytest.approx(0.45, abs=math.hypot(0.12, shake))
     assert np.abs(change[:60]).max() < 1e-5 and np.abs(change[152:]).max() < 1e-5
 
 
@@ -373,6 +374,7 @@ def test_poses_hung_in_the_room_are_blended_by_a_hand_among_them(tmp_path, style
         hands.held["right"] = {}
         hands.settle()
     else:
+        hands.make_ideal("each frame of the clip is compared with a pose, to 5 mm")
         hands.carry(path)
     clip = hands.workspace.last_made
     assert clip.name == "jump blend" and clip.duration == pytest.approx(1, abs=0.07)

@@ -27,7 +27,6 @@ from tests.support.studios import (
     names,
     notices,
     one_step,
-    real_tremor,
     select,
     started,
     until,
@@ -72,11 +71,8 @@ def sketching(hands):
 
 
 @pytest.fixture(params=["mouse", "ray"])
-def pen(request, tmp_path, data):
-    tremor = (
-        real_tremor(data / "controllers" / "laserhands.json") if request.param == "ray" else None
-    )
-    return sketching(started(request.param, tmp_path, tremor=tremor))
+def pen(request, tmp_path):
+    return sketching(started(request.param, tmp_path))
 
 
 @pytest.fixture

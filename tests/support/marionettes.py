@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tests.support import flaws
 from tools import puppetry, strings
 from tools.strings import played
 from vrcanvas.controls import space
@@ -85,7 +86,7 @@ def imperfect_walk(hands, error, seconds=4.8):
     puppetry.play(hands, puppetry.still, 0.1)
     began, start = hands.time, world.centres(marionette.key)[0].copy()
     while (time := hands.time - began) < seconds:
-        uneven = time + 0.12 * math.sin(math.tau * time / 2.4)
+        uneven = float(flaws.uneven(time, math.tau / 2.4, tempo=0.1 * math.pi))
         for side, dropouts in (("left", (1.5, 3.9)), ("right", (2.2, 3.3))):
             spin, shift = walking(uneven, side)
             drift = (0.01 * math.sin(time), 0.0, error * space.eased(time / 0.8))

@@ -8,7 +8,8 @@ import soundfile
 from scipy.spatial.transform import Rotation
 
 from tests.support import needs
-from tests.support.studios import heard_lanes, real_tremor, started
+from tests.support.flaws import dropouts, real_tremor, unsteady
+from tests.support.studios import heard_lanes, started
 from tools import puppetry
 from tools.pointing import OnPanel
 from vrcanvas.controls import space
@@ -28,8 +29,6 @@ from vrcanvas.motion import slots
 MAPPINGS = [mapping["name"] for mapping in library.read()["mappings"]]
 Y_UP = Rotation.from_euler("x", 90, degrees=True)
 BODIES = {"knight": "KayKit_Knight.glb", "robot": "RobotExpressive.glb", "vrm": "Godette.vrm"}
-DRIFT = (2.0, 0.008)  # degrees and metres, either way
-TEMPO = 0.15  # how much faster or slower a gesture may go
 DROPOUT = 0.12  # seconds
 
 
@@ -52,32 +51,12 @@ def wobble():
     return real_tremor(needs.shared() / "data" / "controllers" / "tracked-recording.json")
 
 
-def unsteady(gesture, seed):
-    """At an uneven tempo, by hands that each drift slowly from where they mean to be."""
-    generator = np.random.default_rng(seed)
-    rates = {side: generator.uniform(0.3, 1.0, 6) * generator.choice((-1, 1), 6) for side in SIDES}
-    beat = generator.uniform(1.5, 3.0)
-
-    def played(time, side):
-        spin, shift = gesture(time + TEMPO * np.sin(beat * time) / beat, side)
-        drift = np.sin(rates[side] * time)
-        spin, shift = spin + DRIFT[0] * drift[:3], shift + DRIFT[1] * drift[3:]
-        return tuple(spin.tolist()), tuple(shift.tolist())
-
-    return played
-
-
-def dropouts(seed, seconds):
-    """Whether a hand is untracked at a time. Each is, once."""
-    times = np.random.default_rng(seed).uniform(0.2, 0.8, 2) * seconds
-    return lambda time, side: 0 <= time - times[SIDES.index(side)] < DROPOUT
-
-
 def held_frames(gesture, seconds, frame, seed=None):
     """What the clutches hold in each frame. With a seed, the hands are imperfect in every way."""
     clutches = {side: Clutch() for side in SIDES}
     if seed is not None:
-        gesture, is_lost, tremor = unsteady(gesture, seed), dropouts(seed, seconds), wobble()
+        gesture, tremor = unsteady(gesture, seed), wobble()
+        is_lost = dropouts(seed, seconds, DROPOUT)
     for clutch in clutches.values():
         clutch.update(Placement(), {}, True, 0.0, frame)
     for time in np.arange(0, seconds, frame).tolist():
@@ -98,7 +77,7 @@ def imperfect(folder, body=None):
 
 def play_imperfectly(hands, gesture, seconds, seed):
     """With drift, an uneven tempo, and each hand lost for a moment."""
-    gesture, is_lost, began = unsteady(gesture, seed), dropouts(seed, seconds), hands.time
+    gesture, is_lost, began = unsteady(gesture, seed), dropouts(seed, seconds, DROPOUT), hands.time
     while (time := hands.time - began) < seconds:
         for side in SIDES:
             puppetry.hold(hands, side, *gesture(time, side))

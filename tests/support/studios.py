@@ -1,20 +1,14 @@
 """Studios for tests to put scripted hands to."""
 
 import contextlib
-import itertools
-import json
 import time
 
-import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.spatial.transform import Rotation
-
-from tools.pointing import seeded_tremor
-from tools.scripted import Hands, on_sheet, wavy
+from tests.support.flaws import real_tremor as real_tremor
+from tests.support.imperfect import ImperfectHands
+from tools.scripted import on_sheet, wavy
 from vrcanvas import settings
 from vrcanvas.app.player import Player
 from vrcanvas.app.session import Session
-from vrcanvas.controls.space import Placement
 from vrcanvas.devices.recording import Header
 from vrcanvas.editor.messages import Open
 from vrcanvas.engine.records import CLIPS
@@ -29,8 +23,7 @@ def started(style, folder, paths=(), tremor=None, side="right", **chosen):
     """In memory, with jobs done at once. `hands.effects` gathers what the studio asked for."""
     options = {f"vrcanvas-{name.replace('_', '-')}": value for name, value in chosen.items()}
     player, effects = Player(Header(options, str(folder))), []
-    tremor = tremor or (None if style == "mouse" else seeded_tremor(1))
-    hands = Hands(
+    hands = ImperfectHands(
         player.studio, lambda *frame: effects.extend(player.step(*frame)), style, side, tremor
     )
     hands.player, hands.effects, hands.is_hasty = player, effects, True
@@ -52,9 +45,7 @@ def live(style="mouse", paths=(), project=None, record=None, network=None):
         time.sleep(0.01 if session.studio.workspace.busy else 0)
 
     with contextlib.closing(session):
-        hands = Hands(
-            session.studio, drive, style, tremor=None if style == "mouse" else seeded_tremor(2)
-        )
+        hands = ImperfectHands(session.studio, drive, style, seed=2)
         hands.session, hands.said = session, said
         hands.frame(Open([str(path) for path in paths]))
         hands.settle()
@@ -67,33 +58,6 @@ def until(hands, condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         hands.frame()
         time.sleep(0.01)
-
-
-def real_tremor(path):
-    """What is left of a recorded controller's motion when its intended part is taken away."""
-    recording = json.loads(path.read_text())
-    poses = next(
-        track["poses"]
-        for name, track in recording.items()
-        if name != "camera" and track.get("poses")
-    )
-    places = np.array([[pose["position"][axis] for axis in "xyz"] for pose in poses])
-    turns = Rotation.from_euler(
-        "YXZ", [[p["rotation"][a] for a in "yxz"] for p in poses], degrees=True
-    )
-    steps = (turns[:-1].inv() * turns[1:]).as_rotvec()
-    motion = np.column_stack([places[1:], np.cumsum(steps, axis=0)])
-    # Only while the hand is about still, as it is when it aims.
-    intended = gaussian_filter1d(motion, 6, axis=0)
-    speed = np.abs(np.gradient(intended, axis=0)).max(axis=1)
-    shake = (motion - intended)[speed < np.percentile(speed, 40)]
-    turns = Rotation.from_rotvec(shake[:, 3:]).as_quat()
-    return itertools.cycle(
-        [
-            Placement(tuple(a), tuple(b))
-            for a, b in zip(shake[:, :3].tolist(), turns.tolist(), strict=True)
-        ]
-    )
 
 
 def line(down=0.3):

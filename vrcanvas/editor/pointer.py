@@ -4,9 +4,11 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from statistics import median
+from typing import NamedTuple
 
 from vrcanvas.controls import fingers, space
-from vrcanvas.controls.space import Vector
+from vrcanvas.controls.filters import DropoutBridge, StillPress
+from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.controls.state import TIP, Hand
 from vrcanvas.engine.panels import Panel
 
@@ -30,12 +32,20 @@ def tip_of(hand: Hand) -> Vector:
 CROSSING = 0.15  # metres along a ray within which two panels count as in one place
 
 
+class _Pointed(NamedTuple):
+    time: float
+    aim: Placement
+    panel: Panel | None
+    spot: Spot | None
+
+
 class Pointer:
     """Tracks where one hand points on the panels, and what it is pressing."""
 
     def __init__(self, side: str) -> None:
         self.side = side
-        self.hand = Hand()
+        self.hand = Hand()  # as tools take it: a press holds its aim still until it is a drag
+        self.shown = Hand()  # as it is drawn, with every movement
         self.panel: Panel | None = None  # that it points at, or began a drag on
         self.spot: Spot | None = None  # on that panel's plane; in a drag, it may be beyond the edge
         self.on_panel = False
@@ -47,40 +57,47 @@ class Pointer:
         self.flick = (0, 0)  # the stick's direction, in frames when it is pushed or repeats
         self.presses_by_touch = True  # otherwise a tip on the panel needs the trigger too
         self.reach: float | None = None  # metres along the ray to what it points at
+        self._dropouts = DropoutBridge()
+        self._still: StillPress | None = None
         self._triggered = self._touching = False
         self._pressed_on: str | None = None  # the panel that a drag keeps to
         self._in_front: set[str] = set()  # the panels that its tip is in front of
         self._tapped_at: Vector | None = None
-        self._recent: deque[tuple[float, Panel | None, Spot | None]] = deque()
+        self._recent: deque[_Pointed] = deque()
         self._pushed, self._repeat_at = (0, 0), 0.0
 
     @property
     def tip(self) -> Vector:
-        return tip_of(self.hand)
+        return tip_of(self.shown)
 
     def update(
         self, hand: Hand, panels: Sequence[Panel], time: float, in_air: bool, elsewhere: bool
     ) -> None:
         """A hand that is busy `elsewhere` does not point at a panel."""
-        before, self.hand = self.hand, hand
-        # A button that is already down when a controller comes back is not a press.
+        hand = self._dropouts.bridged(hand, time, in_air)
+        before, self.hand, self.shown = self.hand, hand, hand
+        # A button that is already down when a controller comes back is not a press. Nor is one
+        # that is pressed when it has been lost too long to know where it points.
         fresh = hand.tracked and (before.tracked or not in_air)
+        fresh = fresh and self._dropouts.lost_for <= BEFORE_PRESS[0]
         self.primary = hand.primary and not before.primary
         self.secondary = hand.secondary and not before.secondary
         was_gripping, was_down = self.gripping, self.down
         self.gripping = hand.squeeze > (RELEASE if was_gripping else PRESS)
         self.gripped = self.gripping and not was_gripping and fresh
         self._triggered = hand.trigger > (RELEASE if self._triggered else PRESS)
+        self._hold_still(time)
         tapped = self._taps()
         self._aim(panels, in_air, was_down)
         if elsewhere and not self.near and not (was_down and self.on_panel):
             self.panel = self.spot = None
-            self._recent.clear()
+            self._recent = deque(each._replace(panel=None, spot=None) for each in self._recent)
         self.down = self._triggered or self._touching or tapped
         self.pressed = self.down and not was_down and fresh and not self.gripping
 
-        self._recent.append((time, self.panel, self.spot))
-        while self._recent[0][0] < time - BEFORE_PRESS[0]:
+        if hand.tracked and not self._dropouts.lost_for:
+            self._recent.append(_Pointed(time, hand.aim, self.panel, self.spot))
+        while self._recent and self._recent[0].time < time - BEFORE_PRESS[0]:
             self._recent.popleft()
         if self.pressed and in_air and not self.near:
             self._aim_as_before(time)
@@ -107,12 +124,19 @@ class Pointer:
         self._tapped_at = self.tip if arrived or self.down else None
         return arrived
 
+    def _hold_still(self, time: float) -> None:
+        hand, still = self.hand, self._still
+        if still and self._triggered and hand.tracked and still.holds(time, hand.aim):
+            self.hand = hand._replace(aim=still.aim)
+        else:
+            self._still = None
+
     def _aim_as_before(self, time: float) -> None:
-        aimed = [
-            (panel, spot)
-            for then, panel, spot in self._recent
-            if panel and spot and then <= time - BEFORE_PRESS[1]
-        ]
+        before = [each for each in self._recent if each.time <= time - BEFORE_PRESS[1]]
+        if self._triggered:
+            self._still = StillPress(time, self.hand.aim, [each.aim for each in before])
+            self.hand = self.hand._replace(aim=self._still.aim)
+        aimed = [(panel, spot) for _, _, panel, spot in before if panel and spot]
         if aimed:
             self.panel = aimed[len(aimed) // 2][0]
             spots = [spot for panel, spot in aimed if panel.name == self.panel.name]

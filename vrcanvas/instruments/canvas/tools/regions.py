@@ -14,7 +14,8 @@ from vrcanvas.instruments.canvas.tools.strokes import Stroke
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.travel import Pacer
 
-NARROWEST = 12.0  # millimetres on the sheet: the least mean width of a region
+# Millimetres on the sheet: the least mean width of a region. In VR a straight line wanders.
+NARROWEST = {False: 12.0, True: 24.0}
 TRACE = 120  # points of a performance that stay showing
 
 
@@ -51,7 +52,7 @@ def _lasso(easel: Easel) -> Gesture:
         return
     region = Region(line)
     width = len(region.lattice(40)) / 40**2 * np.ptp(line, axis=0).max()
-    if width < easel.reach(NARROWEST):
+    if width < easel.reach(NARROWEST[easel.seat.in_air]):
         easel.workspace.tell("That loop encloses nothing; draw a wider one.", is_error=True)
         return
     key = add_region(easel.project, region, easel.group)

@@ -38,7 +38,7 @@ TOOLS = {
 }
 # Millimetres on the sheet.
 CLICK = {False: 5.0, True: 12.0}  # a press that travels less is a click; hands shake more in VR
-REST = 25.0  # that the pointer must move after a drag before hovering interrupts the playing
+REST = {False: 25.0, True: 45.0}  # to move after a drag, before hovering interrupts the playing
 
 
 class Sheet:
@@ -158,7 +158,7 @@ class Sheet:
 
     def _hover(self, pointer: Pointer, spot: Point, scroll: float) -> None:
         easel = self._easel
-        if self._resting_at and math.dist(spot, self._resting_at) > REST:
+        if self._resting_at and math.dist(spot, self._resting_at) > REST[easel.seat.in_air]:
             self._resting_at = None
         easel.at, easel.resting = easel.viewport.to_canvas(spot), self._resting_at is not None
         window, tool = windows.under(easel), TOOLS[easel.mode]
