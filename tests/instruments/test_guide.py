@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import vrcanvas
+from tests.support import flaws
 from vrcanvas.instruments.guide.choosing import Manner, Pull, choose, movement
 from vrcanvas.instruments.guide.ensemble import Ensemble, performed
 from vrcanvas.instruments.guide.recipe import BODY, Rule, Step
@@ -12,6 +13,7 @@ from vrcanvas.motion.builtin.repertoire import MAKERS
 from vrcanvas.motion.clip import concatenate
 from vrcanvas.motion.graph import building
 from vrcanvas.motion.graph.study import Given, study
+from vrcanvas.motion.path import evenly
 from vrcanvas.motion.splice import jolt
 
 
@@ -89,6 +91,23 @@ def test_a_curve_is_followed_round_its_corner(stock):
         assert names(stock, [Pull(limb, movement(stock, [index], limb))], curved=True) == [
             action.name
         ]
+
+
+@pytest.mark.parametrize(
+    ("corners", "actions"),
+    [
+        ([(0, 0, 0), (0, 0.55, 0), (0.72, 0.55, 0)], ["step back", "jump left"]),
+        ([(0, 0, 0), (0, 0.55, 0)], ["step back"]),
+        ([(0, 0, 0), (0.4, 0.4, 0)], ["step back left"]),
+    ],
+)
+def test_a_curve_at_the_end_of_a_shaking_ray_means_the_same(stock, corners, actions):
+    meant, far, right = evenly(np.array(corners), 60), (0.0, 4.0, 0.0), 0
+    for seed in range(40):
+        error = flaws.AimError(np.random.default_rng(seed))
+        drawn = meant + [error.at(frame / 60).outward(far) for frame in range(60)] - far
+        right += names(stock, [Pull(2, np.vstack([meant[:1], drawn]))], curved=True) == actions
+    assert right >= 38
 
 
 def test_a_second_hand_tells_two_actions_apart(stock):

@@ -87,18 +87,16 @@ def test_three_pulls_author_a_clip(style, tmp_path):
     assert sequence(hands) == ["left arm front", "right kick front"]
 
 
-@pytest.mark.parametrize(
-    ("style", "file"), [("ray", "KayKit_Knight.glb"), ("touch", "Godette.vrm")]
-)
+@pytest.mark.parametrize(("style", "file"), [("ray", "CesiumMan.glb"), ("touch", "Godette.vrm")])
 def test_a_kick_is_pulled_from_a_character_in_their_own_body(style, file, tmp_path, data):
     hands = started(style, tmp_path)
     hands.frame(Open([str(data / "gltf" / file)]))
     hands.settle()
     hands.by_nib = style == "touch"
-    authoring(hands)
-    print([w.name for w in hands.widgets], notices(hands), names(hands))
+    hands.use("guide")
     hands.click("keep-body")
-    hands.wait(0.3)
+    hands.wait(0.3)  # its warning goes, and the buttons under it move up
+    authoring(hands)
     assert skeleton_of(hands).model
     pull(hands, "right leg", KICK)
     assert sequence(hands) == ["right kick front"]

@@ -22,12 +22,12 @@ NONE = (0.0, 0.0, 0.0)
 COUNT_IN = 2.0  # seconds
 
 
-@pytest.fixture(params=["ideal hands", "recorded wobble"])
+@pytest.fixture(params=["usual hands", "the roughest wobble"])
 def sit_down(request, tmp_path):
     """Makes a studio with two seats. In each that it makes, their hands shake in the same way."""
 
     def two_seats():
-        if request.param == "ideal hands":
+        if request.param == "usual hands":
             return TwoSeats(tmp_path)
         path = request.getfixturevalue("data") / "controllers" / "tracked-recording.json"
         tremors = [itertools.islice(studios.real_tremor(path), start, None) for start in (0, 97)]

@@ -319,7 +319,9 @@ def test_a_tap_on_a_joint_keys_nothing_and_a_pull_moves_it(style, file, data, tm
     for _ in range(3):
         shooting.pull(hands, "left hand", (0.0, 0.0, 0.0))
     assert not hands.document[CHANNELS]
-    start, way = shooting.joint(hands, "left hand"), (-0.12, 0.0, 0.12)
+    start = shooting.joint(hands, "left hand")
+    across = space.unit(space.cross(space.UP, space.subtract(start, hands.head.position)))
+    way = space.scaled(across, 0.1)  # a ray cannot pull along itself
     shooting.pull(hands, "left hand", way)
     assert shooting.joint(hands, "left hand") == pytest.approx(space.add(start, way), abs=0.04)
 
@@ -329,22 +331,25 @@ def test_a_controller_turns_a_joint_by_a_ring_of_the_gizmo(style, file, data, tm
     hands = on_the_shot_tab(tmp_path, style, [data / "gltf" / file])
     hands.by_nib = style == "touch"
     hands.click("pose")
-    check_a_ring_turns_the_head(hands, slack=math.degrees(2 * flaws.WATCHED / gizmo.SIZE[True]))
+    # The ray's error at both ends of the drag, as an angle round the ring.
+    slack = math.degrees(2 * flaws.WATCHED / gizmo.SIZE[True])
+    turns = sorted(map(abs, head_turned_by_a_ring(hands, first=16)))
+    assert turns == pytest.approx([0, 0, 30], abs=slack)
 
 
-def check_a_ring_turns_the_head(hands, slack):
-    """`slack` is in degrees. A ray's is its error at both ends, as an angle round the ring."""
+def head_turned_by_a_ring(hands, first):
+    """Degrees about each axis, after a drag of 30° from one of the green ring's points."""
     hands.click("pick-joint")
     hands.click("pick:head")
     rings = [wire for wire in hands.overlay.wires if wire.radius == gizmo.THICKNESS]
     ring = next(wire for wire in rings if wire.tint == "centre" and len(wire.points) > 2)
-    hands.carry([ring.frame.outward(point) for point in ring.points[4:9].tolist()])
-    assert math.degrees(keys_of(hands, "head", "turn y")[0].value) == pytest.approx(30, abs=slack)
+    hands.carry([ring.frame.outward(point) for point in ring.points[first : first + 5].tolist()])
+    return [math.degrees(keys_of(hands, "head", f"turn {axis}")[0].value) for axis in "xyz"]
 
 
 def test_a_ring_of_the_gizmo_turns_a_joint(desk):
     posing(desk)
-    check_a_ring_turns_the_head(desk, slack=3)
+    assert head_turned_by_a_ring(desk, first=4)[1] == pytest.approx(30, abs=3)
 
 
 def test_a_finger_is_turned_in_the_hand(data, tmp_path):

@@ -91,12 +91,13 @@ class AimError:
         return _displacement(self._row(time))
 
     def watch(self, times):
-        """Pass over the wobble until the ray is about right at the last two of these times, and at
-        most of them. It stands for the moment that a person takes to see so, and costs no frames.
+        """Pass over the wobble until the ray is about right at the last of these times.
+
+        It stands for the moment that a person takes to see so, and costs no frames.
         """
         for _ in self._wobble:
             errors = np.array([self._row(time)[[3, 5]] for time in times[-4:]])
-            if max(math.hypot(*error) for error in (*errors[-2:], np.median(errors, 0))) < WATCHED:
+            if max(math.hypot(*error) for error in (*errors[-3:], np.median(errors, 0))) < WATCHED:
                 return
             self._first += 1
 

@@ -121,7 +121,7 @@ class ImperfectHands(Hands):
 
     def take_aim(self, seconds):
         if self._error:
-            frames = range(1, math.ceil(seconds * self.fps) + 1)
+            frames = range(math.ceil(seconds * self.fps) + 1)
             self._error.watch([self.time + frame / self.fps for frame in frames])
 
     def point(self, spot):

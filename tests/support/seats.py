@@ -3,8 +3,8 @@
 import pickle
 from functools import partial
 
+from tests.support.imperfect import ImperfectHands
 from tools import puppetry
-from tools.scripted import Hands
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.studio import SeatInput, Studio
 from vrcanvas.app.worker import perform
@@ -17,7 +17,7 @@ from vrcanvas.jobs import Job
 STEADY_FRAMES, LONGEST_AIM = 5, 90
 
 
-class AimingHands(Hands):
+class AimingHands(ImperfectHands):
     """They watch their ray, and press a widget only once it has stayed on that for a moment."""
 
     def click(self, name):
@@ -44,7 +44,9 @@ class TwoSeats:
         self._studio, self._jobs = Studio(PARAMETERS.defaults({}), folder), []
         self._studio.add_seat()
         self.both = self.host, self.guest = [
-            AimingHands(self._studio, partial(self._step, seat), "ray", tremor=tremor, seat=seat)
+            AimingHands(
+                self._studio, partial(self._step, seat), "ray", tremor=tremor, seed=seat, seat=seat
+            )
             for seat, tremor in enumerate(tremors)
         ]
         self.host.is_hasty = self.guest.is_hasty = True

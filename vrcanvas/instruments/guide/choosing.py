@@ -18,6 +18,8 @@ SAMPLES = 12  # on a guiding curve
 BUDGET = 90  # runs of actions that are tried at each depth, the most promising first
 # A right angle costs 1 at a weight of 1. A second action must do better than 20° to be worth it.
 SECOND, FURTHER, WAIT = 0.26, 0.08, 0.1
+# A curve shows its own corners, and a shaking hand rounds them, so it asks less of a second action.
+SECOND_ON_A_CURVE = 0.15
 ASIDE = 0.4  # the cost of an action that is all about another limb
 STRAYING = 2.0  # and of missing a curve by as much as the curve reaches
 FLAT = 0.25  # how much depth counts for, where the hand cannot show it
@@ -124,6 +126,7 @@ def _search(
     runs, costs, headings = np.full((most, 2), -1), np.full(most, np.inf), np.zeros(most)
     states = np.empty((most, len(hands), WIDTH))
     states[0], begin, count = 0.0, 0, 1
+    second = SECOND_ON_A_CURVE if pulls[0, SAMPLES, 0] > 0 else SECOND
     for level in range(depth):
         parents, limit = begin + np.argsort(costs[begin:count]), min(count + BUDGET, most)
         begin = count
@@ -153,7 +156,7 @@ def _search(
                     alone += share * (_unlike(seen_peak, end, angle, length) + aside)
                 # The run may add up to the pull, or only lead to an action that answers it.
                 costs[count] = min(whole, alone + WAIT * level)
-                costs[count] += (SECOND + FURTHER * (level - 1)) if level else 0.0
+                costs[count] += (second + FURTHER * (level - 1)) if level else 0.0
                 runs[count, 0], runs[count, 1] = action, parent
                 headings[count] = headings[parent] + turns[action]
                 count += 1

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vrcanvas.controls import space
-from vrcanvas.controls.filters import DRAG_AT_ONCE
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.reaching import Grip, Reach
@@ -132,10 +131,6 @@ class Pulling:
                 point, pointer.reach = hold.points[0] + space.subtract(pointer.tip, hold.tip), None
             hold.blind = None if notches else hold.blind
             kept = hold.points if len(hold.points) < MOST_POINTS else hold.points[::2]
-            # A far point shakes with the ray. That must add no length to the curve.
-            shake = DRAG_AT_ONCE * (pointer.reach or 0.0) if in_air else 0.0
-            if len(kept) > 1 and math.dist(kept[-1], kept[-2]) < shake:
-                kept = kept[:-1]
             hold.points = [*kept, point]
         if not pointer.down:
             hold.over = True
