@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from tests.support import flaws
+from tests.support.driven import ring_spot
 from tests.support.panels import floating
 from tests.support.studios import line, started
+from tools.guiding import limb_at
 from vrcanvas.controls.filters import LONGEST_DROPOUT
 from vrcanvas.instruments.canvas.records import CURVES
 from vrcanvas.instruments.gait.parameters import GAIT, STEER
@@ -87,3 +89,13 @@ def test_the_reins_hold_their_steering(ray, is_silent):
     for _ in range(round(ray.fps * (LONGEST + 0.1))):
         ray.frame()
         assert ray.value(STEER) == pytest.approx(0.5, abs=0.05)
+
+
+def test_the_ring_stays_where_it_hangs_before_a_panel(ray):
+    ray.use("guide")
+    ray.click("guide:ring")
+    ray.point_at(limb_at(ray, "waist"))
+    ray.point_at(lowest := ring_spot(ray, (0.0, 0.0, -1.0)))
+    ray.lose(LONGEST)
+    ray.wait(LONGEST + 0.1)
+    assert ring_spot(ray, (0.0, 0.0, -1.0)) == pytest.approx(lowest)

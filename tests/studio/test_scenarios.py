@@ -7,8 +7,8 @@ import pytest
 
 from tests.support import projects
 from tests.support.canvases import in_window, motion, selection, viewport
+from tests.support.imperfect import ImperfectHands
 from tests.support.studios import graph, joined, line, names, one_step, select, shown
-from tools.pointing import seeded_tremor
 from tools.scripted import Hands, canvas_job, on_sheet, pull_pose, wavy
 from vrcanvas.app.player import Player
 from vrcanvas.app.schema import SCHEMA
@@ -150,12 +150,7 @@ def test_it_works_replays_alike_and_is_saved(tmp_path, scenario, style):
             recorder.add(controls, events)
             live.step(recording.as_replayed(controls), events)
 
-        hands = Hands(
-            live.studio,
-            drive,
-            style,
-            tremor=None if style == "mouse" else seeded_tremor(4),
-        )
+        hands = ImperfectHands(live.studio, drive, style, seed=4)
         hands.frame(Open([]))
         hands.settle()
         scenario(hands)

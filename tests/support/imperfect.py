@@ -12,7 +12,7 @@ import os
 import numpy as np
 
 from tests.support import flaws
-from tools.pointing import seeded_tremor
+from tools.pointing import POINTING, seeded_tremor
 from tools.scripted import Hands
 from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
@@ -24,7 +24,7 @@ LOST_IN_A_STROKE, LOST_IN_A_CLICK = 0.6, 0.1  # chances
 SILENT = 0.5  # the chance that a dropout takes the buttons too, as a loss of the radio does
 QUICKEST_DRAG = 0.2  # seconds
 NIB_WAY = (-0.2, 1.0, -0.6)  # in which a controller lies as it touches something in the room
-TRAVEL = 2  # frames on the way to a spot, in which nobody looks at the panels
+UNLAID = (3, 4)  # the frames of pointing at a spot in which, to save time, no panel is laid out
 
 PERFORMED = "they time their own gestures, and bring their own flaws to them"
 NOT_HANDS = "what they check does not pass through a controller's pose"
@@ -60,7 +60,8 @@ class ImperfectHands(Hands):
         """A `tremor` is for a test of one recording: it takes the place of all their flaws."""
         super().__init__(studio, drive, style, side, tremor, **others)
         self._seed, self._dice = seed, np.random.default_rng([SEED, seed])
-        self._lost_until, self._is_silent, self._pressed_at, self._unwatched = 0.0, False, 0.0, 0
+        self._lost_until, self._is_silent = 0.0, False
+        self._pressed_at = self._pointed_at = -1.0
         self.has_flaws, self.times_lost = style != "mouse" and not tremor, 0
         self.by_nib = False  # they touch what is in the room, and do not point at it
         self._error = flaws.AimError(self._dice) if self.has_flaws else None
@@ -114,8 +115,7 @@ class ImperfectHands(Hands):
 
     def _glance(self):
         super()._glance()
-        if self._unwatched:
-            self._unwatched -= 1
+        if round((self.time - self._pointed_at) * self.fps) in UNLAID:
             surface = self.editor.interface.surface
             surface.is_seen = surface.is_listed = False
 
@@ -125,7 +125,8 @@ class ImperfectHands(Hands):
             self._error.watch([self.time + frame / self.fps for frame in frames])
 
     def point(self, spot):
-        self._unwatched = TRAVEL if self.has_flaws else 0
+        if self.has_flaws and math.ceil(POINTING * self.fps) > max(UNLAID):
+            self._pointed_at = self.time
         super().point(spot)
 
     def paced(self, steps):

@@ -59,7 +59,7 @@ class Pointer:
         self.reach: float | None = None  # metres along the ray to what it points at
         self._dropouts = DropoutBridge()
         self._still: StillPress | None = None
-        self._triggered = self._touching = False
+        self._triggered = self._touching = self._is_elsewhere = False
         self._pressed_on: str | None = None  # the panel that a drag keeps to
         self._in_front: set[str] = set()  # the panels that its tip is in front of
         self._tapped_at: Vector | None = None
@@ -89,7 +89,9 @@ class Pointer:
         self._hold_still(time)
         tapped = self._taps()
         self._aim(panels, in_air, was_down)
-        if elsewhere and not self.near and not (was_down and self.on_panel):
+        if not self._dropouts.lost_for:  # a hand that is being held stays as busy as it was
+            self._is_elsewhere = elsewhere
+        if self._is_elsewhere and not self.near and not (was_down and self.on_panel):
             self.panel = self.spot = None
             self._recent = deque(each._replace(panel=None, spot=None) for each in self._recent)
         self.down = self._triggered or self._touching or tapped

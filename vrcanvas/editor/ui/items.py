@@ -111,9 +111,10 @@ class Items:
         elif pointer.down and not self.has_dragged:
             self.has_dragged = not spot or math.dist(spot, self._pressed_at[0]) > SAME_PLACE[in_air]
         self._is_down = pointer.down and (was_down or (pointer.pressed and not is_on_keyboard))
-        # A hand shakes as it holds a trigger, and jerks as it lets go. With no spot, as when it is
-        # lost, Dear ImGui would throw a slider to its end.
-        if not (in_air and was_down) or (pointer.down and self.has_dragged and spot):
+        # A hand shakes as it holds a trigger, and jerks as it lets go. One that has gone has no
+        # spot, at which Dear ImGui would throw a slider to its end.
+        is_dragging = pointer.down and self.has_dragged and pointer.hand.tracked
+        if not (in_air and was_down) or is_dragging:
             self._spot = None if is_on_keyboard else spot
         self.surface.point(self._spot, self._is_down, pointer.gripping and not in_air)
 
