@@ -94,8 +94,9 @@ def test_a_kick_is_pulled_from_a_character_in_their_own_body(style, file, tmp_pa
     hands.settle()
     hands.by_nib = style == "touch"
     hands.use("guide")
+    hands.wait(0.3)  # a warning comes and then goes, and moves the buttons under it
     hands.click("keep-body")
-    hands.wait(0.3)  # its warning goes, and the buttons under it move up
+    hands.wait(0.3)
     authoring(hands)
     assert skeleton_of(hands).model
     pull(hands, "right leg", KICK)

@@ -186,7 +186,7 @@ def test_redrawing_a_stretch_of_a_trail_in_the_air(tmp_path, clips, style):
 @pytest.mark.parametrize("style", ["mouse", "ray"])
 def test_sliding_a_bead_changes_when_but_not_where(tmp_path, clips, style):
     hands, curve = with_trail(tmp_path, style, "root", "beads")
-    hands.carry([hands.wire_point(0, frame) for frame in range(96, 107)])
+    hands.carry([hands.wire_point(0, frame) for frame in (*range(96, 107), *[106] * 5)])
     before, after = clips["walk"].root, played(hands, curve).root
     assert np.linalg.norm(before - after[96], axis=1).argmin() == pytest.approx(106, abs=2)
     assert len(after) == len(before) and np.array_equal(after[:60], before[:60])
@@ -223,11 +223,14 @@ def test_a_wave_layered_on_a_walk(hands, clips):
         hands.click("part:head")
     assert np.array_equal(played(hands, walk).rotations[:, arm], clips["walk"].rotations[:, arm])
     hands.click("move")
-    x, y = hands.on_curve(layer, 0.7)
+    (x, y), began = hands.on_curve(layer, 0.7), hands.on_curve(layer, 0)
     hands.drag(wavy((x, y), (x + 80, y), 0))
+    # The walk was drawn by a shaking hand, so the spot that is nearest has to be looked for.
+    gaps = np.array(hands.along(walk, 0, 1, 200)) - (began[0] + 80, began[1])
+    nearest = np.linalg.norm(gaps, axis=1).argmin() / 200
     share = hands.document[CURVES][layer].layer.share
     hands.drag(wavy(hands.on_curve(walk, 0.25), on_sheet(0.4, 0.1), 0))
-    assert share == pytest.approx(0.5, abs=0.05)
+    assert share == pytest.approx(nearest, abs=0.05) and share > 0.35
     assert hands.on_curve(layer, 0) == pytest.approx(hands.on_curve(walk, share))
 
 
