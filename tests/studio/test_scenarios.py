@@ -96,7 +96,8 @@ def annotation_and_panning(hands):
 
 
 def spatial_keyframing(hands):
-    canvas_job(hands)
+    with hands.keeping_time():  # the clip is as long as its performance
+        canvas_job(hands)
     clip = hands.workspace.last_made
     assert clip.name == "jump + wave blend" and clip.duration == pytest.approx(2.6, abs=0.1)
     assert np.ptp(clip.root[:, 2]) > 0.25
