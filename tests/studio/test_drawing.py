@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import vrcanvas
-from tests.support import studios
+from tests.support import flaws, studios
 from tests.support.bvh import TEXT
 from tests.support.canvases import (
     is_playing,
@@ -32,10 +32,13 @@ def curves(hands):
 def test_hovering_shows_the_frame_in_proportion_whatever_the_length(hands, length):
     curve = hands.draw("jump", [on_sheet(0.08 + length * i / 8, 0.5) for i in range(9)])
     hands.point(on_sheet(0.5, 0.9))
+    # A nib is off by as much as the hand itself shakes: this share of the curve.
+    shake = flaws.widest_miss(0.0) / (0.702 * length) if hands.style == "touch" else 0.0
+    slack = np.hypot(0.03, shake)
     for share in (0.25, 0.7):
         hands.point(hands.on_curve(curve, share))
         clip, time = shown(hands).act.clip, shown(hands).time
-        assert clip.name == "jump" and time / clip.duration == pytest.approx(share, abs=0.03)
+        assert clip.name == "jump" and time / clip.duration == pytest.approx(share, abs=slack)
         hands.frame()  # the panels are laid out before the hand is followed
         (tip,) = (widget for widget in hands.widgets if widget.kind == "tooltip")
         assert (tip.text, tip.detail) == (
