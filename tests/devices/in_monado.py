@@ -139,6 +139,8 @@ def test_losing_tracking_then_focus_then_the_runtime(devices):
             hands.glide(stroke[:8])
         hands.held["right"] = {"tracked": False}
         hands.wait(0.2)
+        assert hands.seat.pointers["right"].hand.lost
+        hands.wait(0.5)
         assert not hands.seat.pointers["right"].hand.tracked
         hands.held["right"] = {}
         hands.release()

@@ -295,7 +295,7 @@ def test_after_a_punch_in_the_legs_the_walk_goes_on_from_where_they_stand(ray):
     far = mixed(ray, 4)[0, 5]
     ray.click("loop")
     ray.click("punch")
-    mark(ray, 1.2, 2.4)
+    mark(ray, 1.233, 2.4)
     ray.click("arm:Legs")
     play(ray, still, 0.1)
     press_record(ray)

@@ -43,7 +43,11 @@ class OverlayMaker:
             monitor=_MONITOR,
             hands={
                 side: ShownHand(
-                    pointer.hand, pointer.reach, pointer.down, pointer.near, pointer is seat.pointer
+                    pointer.shown,
+                    pointer.reach,
+                    pointer.down,
+                    pointer.near,
+                    pointer is seat.pointer,
                 )
                 for side, pointer in seat.pointers.items()
             },
