@@ -150,7 +150,7 @@ def test_gain_limits_mirror_and_viscosity_are_changed_live_undone_and_saved(ray)
 
 def test_a_saved_mapping_is_offered_in_the_next_project(tmp_path):
     with studios.live() as hands:
-        add_track(hands, "Tail")
+        puppets.add_still_track(hands, "Tail")
         assert "none of the parts" in notices(hands)
         for name in ("mapping", "target", "pick:back", "save-mapping"):
             hands.click(name)
@@ -269,7 +269,7 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
     ray.click("staff")
     (prop,) = document(ray)[PROPS]
     mark = space.standing(*document(ray)[PERFORMERS][ray.seat.performer])
-    add_track(ray, "Props")
+    puppets.add_still_track(ray, "Props")
     pose(ray, 0.1)
     puppetry.press_record(ray)
     pose(ray, 2.1)
@@ -357,7 +357,7 @@ def test_circling_the_mouse_walks_and_it_can_play_one_hand(mouse):
     circle = np.column_stack([0.09 * np.sin(angles), 0.07 * np.cos(angles)])
     drag(mouse, [(0, 0), (0, 0), *circle.tolist()])
     assert joint(mouse, "Hips")[1] < -2 and len(document(mouse)[PERFORMERS]) == 1
-    add_track(mouse, "Arms")
+    puppets.add_still_track(mouse, "Arms")
     mouse.key("m")
     drag(mouse, [(0, 0), (0, 0), (0.1, 0)], squeeze=1.0)
     assert turned(mouse, "LeftArm")[2] == pytest.approx(-turned(mouse, "RightArm")[2]) != 0

@@ -357,7 +357,7 @@ def test_takes_play_on_every_tab_until_something_else_is_chosen_and_undo_brings_
         hand = puppets.joint_names(ray).index("LeftHand")
         return np.allclose(joint(ray, "LeftHand"), mixed(ray, 0.5)[hand, 4:], atol=1e-4)
 
-    add_track(ray, "Arms")
+    puppets.add_still_track(ray, "Arms")
     record(ray, lifting(70), 0.6)
     for tab in ("clips", "guide", "gait", "stage", "shot"):
         ray.tab(tab)
@@ -375,7 +375,7 @@ def test_takes_play_on_every_tab_until_something_else_is_chosen_and_undo_brings_
 
 
 def test_an_armed_track_has_the_hands_only_on_its_tab_and_a_choice_disarms_it(ray):
-    add_track(ray, "Arms")
+    puppets.add_still_track(ray, "Arms")
     ray.tab("stage")
     before = joint(ray, "LeftHand")
     play(ray, lifting(70), 0.6)

@@ -16,6 +16,7 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.controls.state import SIDES, Controls, Hand
 from vrcanvas.engine.act import prepare
+from vrcanvas.engine.life.operations import set_alive
 from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.shots.records import LANES, STRIPS
 from vrcanvas.engine.tracks import mix
@@ -264,3 +265,10 @@ def tone(path, seconds=3.0, rate=22050):
     times = np.arange(int(seconds * rate)) / rate
     soundfile.write(path, 0.8 * np.sin(2 * np.pi * 440 * times) * (abs(times - 1.05) < 0.05), rate)
     return path
+
+
+def add_still_track(hands, name):
+    """For a performer who does not breathe, so that only the hands move them."""
+    key = puppetry.add_track(hands, name)
+    set_alive(hands.project, hands.seat.performer, False)
+    return key
