@@ -72,7 +72,7 @@ class App:
         self.session.events += self.outputs.events()
         studio.host.interface.surface.is_seen = self.rig.draws
         with self._surviving():
-            for controls, events in self.rig.poll(studio, now):
+            for controls, events in self.rig.poll(studio.host.surroundings.desk, now):
                 self.rig.buzz(self.session.step(controls, events))
         with self._surviving():
             self.rig.update(studio)

@@ -16,8 +16,12 @@ from vrcanvas.devices.headset import Headset, HeadsetError, HeadsetFrame
 from vrcanvas.devices.microphone import Microphone
 from vrcanvas.devices.mouse import Mouse
 from vrcanvas.devices.speaker import Speaker
+from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.messages import Dropped, Event, FileDialogs
+from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.overlay import Overlay
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.errors import UserError
 from vrcanvas.render.cameras import DeskView, EyeViews
 from vrcanvas.render.graphics import NO_DISPLAY, Graphics, has_display
@@ -50,7 +54,7 @@ class Workstation:
         self._notices: list[Event] = []
         self._counted = -1.0  # when the draw calls were
         self._gamepad, self.speaker = Gamepad(), Speaker(wait=False)
-        self._microphone = Microphone()
+        self.microphone = Microphone()
         try:
             self._open(chosen, vr, windowed)
         except BaseException:
@@ -138,11 +142,11 @@ class Workstation:
                 self.trackers.close()
                 self.trackers, self.frame = None, HeadsetFrame()
 
-    def poll(self, studio: Studio, time: float) -> list[tuple[Controls, list[Event]]]:
-        desk, frame = studio.host.surroundings.desk, self.frame
+    def poll(self, desk: Desk, time: float) -> list[tuple[Controls, list[Event]]]:
+        frame = self.frame
         samples: list[tuple[Controls, list[Event]]] = []
         self._notices += [*self._desktop.events(), *self._gamepad.poll(time)]
-        self._notices += self._microphone.poll(time)
+        self._notices += self.microphone.poll(time)
         if self._drops and (paths := self._drops.take()):
             self._notices.append(Dropped(paths))
         for hand, keys in self._mouse.poll(desk) if self._mouse else [(Hand(), [])]:
@@ -174,7 +178,7 @@ class Workstation:
             self._serve_desktop(studio)
         gear = studio.host.gear
         device = gear.setup.microphone if gear.bodies.voice.is_on else None
-        self._microphone.want(device, keeps_samples=studio.engine.tracks.recording)
+        self.microphone.want(device, keeps_samples=studio.engine.tracks.recording)
         audio, levels = studio.workspace.document[AUDIO], studio.show.runner.levels
         self._notices += self.speaker.play_cues(audio, levels)
         self._notices += self.speaker.update(
@@ -183,12 +187,16 @@ class Workstation:
         if self._desk or self.eyes:
             self._thumbnails.update(studio.host.palette.thumbnails)
             overlay = self._overlays.make(studio.host, studio.frame)
-            self.scene.update(studio.frame, studio.wardrobe, overlay)
-            if self._desk:
-                self._desk.update(overlay.viewpoint)
+            self.show(studio.frame, studio.wardrobe, overlay)
             if studio.workspace.value(TIMINGS) and studio.workspace.time > self._counted + 1:
                 self._counted = studio.workspace.time
                 studio.stopwatch.draw_calls = self.scene.draw_calls()
+
+    def show(self, frame: Frame, wardrobe: Wardrobe, overlay: Overlay) -> None:
+        """Only while it `draws`."""
+        self.scene.update(frame, wardrobe, overlay)
+        if self._desk:
+            self._desk.update(overlay.viewpoint)
         if self.eyes:
             self.eyes.update(self.frame.eyes)
 
@@ -208,7 +216,7 @@ class Workstation:
 
     def close(self) -> None:
         self.speaker.close()
-        self._microphone.close()
+        self.microphone.close()
         self._desktop.close()
         if self._drops:
             self._drops.close()
