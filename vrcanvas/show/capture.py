@@ -54,13 +54,13 @@ class StageCapture:
 
     def _role(self, performer: int, clips: list[Change]) -> Role:
         tracks, roles, choice = self._tracks, self._staging.roles, self._casting.choices[performer]
-        armed_tracks = [key for key in tracks.mixer.of(performer) if key in tracks.armed]
-        armed = next((key for key in armed_tracks if tracks.armed[key].takes_hands), 0)
-        if performer in roles and (roles[performer].key == armed or not armed):
+        armed = tracks.played_live(performer)
+        if performer in roles and (not armed or {*roles[performer].live_tracks} == {*armed}):
             return roles[performer]
-        heard = tuple(key for key in tracks.mixer.heard_of(performer) if key != armed)
+        heard = tuple(key for key in tracks.mixer.heard_of(performer) if key not in armed)
         if armed or (heard and tracks.plays_takes(performer)):
-            return Role(TRACK, armed, layers=heard)
+            first, *also = armed or [0]
+            return Role(TRACK, first, layers=heard, also=tuple(also))
         if self._bodies.state_of(self._stage.number(performer)) == "live":
             return Role(BODY, understudy=choice.clip)
         if (source := self._casting.source_of(performer)).label:
@@ -91,9 +91,8 @@ class StageCapture:
             if role.layers:
                 found.append(cue.PlayTracks(performers[0], role.layers))
             if role.source != TRACK or role.key:
-                found.append(
-                    cue.HandOver(tuple(performers), role.source, role.key, role.understudy)
-                )
+                given = (role.source, role.key, role.understudy, role.also)
+                found.append(cue.HandOver(tuple(performers), *given))
         in_use = {role.source for role in alike}
         for name, source in self._casting.sources.items():
             if name in in_use and source.cued_parameters:

@@ -56,6 +56,7 @@ class HandOver(NamedTuple):
     to: str  # "track", or the name of a source
     key: int = 0  # the track, or the curve that roaming starts from
     understudy: int = 0  # a clip; without one, a track's own take stands in
+    also: tuple[int, ...] = ()  # more tracks, that are played together with that one
 
 
 class Overdub(NamedTuple):

@@ -31,6 +31,11 @@ class Role(NamedTuple):
     loop: bool = True
     layers: tuple[int, ...] = ()  # tracks whose takes play
     understudy: int = 0
+    also: tuple[int, ...] = ()  # more tracks that are played live
+
+    @property
+    def live_tracks(self) -> tuple[int, ...]:
+        return (self.key, *self.also) if self.source == TRACK and self.key else ()
 
 
 class CueState(NamedTuple):
@@ -61,9 +66,9 @@ class CueState(NamedTuple):
                 return self._given(performers, Role(CLIP, clip, loop))
             case PlayTracks(performer, tracks):
                 return self._given([performer], Role(TRACK, layers=tracks))
-            case HandOver((first, *_) as performers, to, key, understudy):
+            case HandOver((first, *_) as performers, to, key, understudy, also):
                 layers = self._layers(first) if to == TRACK else ()
-                role = Role(to, key, layers=layers, understudy=understudy)
+                role = Role(to, key, layers=layers, understudy=understudy, also=also)
                 return self._given(performers, role)._replace(lead=first)
             case Overdub(performer, track):
                 layers = tuple(dict.fromkeys((*self._layers(performer), track)))

@@ -42,8 +42,9 @@ class LiveRoles:
         """The user has chosen something else for them, so their role's tracks stop."""
         self.end(performer)
         if role.source == TRACK:
-            self._tracks.cue(self._tracks.cued - {role.key, *role.layers})
-            self._tracks.disarm(role.key)
+            self._tracks.cue(self._tracks.cued - {*role.live_tracks, *role.layers})
+            for track in role.live_tracks:
+                self._tracks.disarm(track)
 
     def disarm_all(self) -> None:
         for track in list(self._tracks.armed):
@@ -54,10 +55,11 @@ class LiveRoles:
         tracks, known = self._tracks, self._workspace.document[LANES].keys()
         track_roles = {key: role for key, role in roles.items() if role.source == TRACK}
         understudied, were_cued = self.understudied, tracks.cued
-        live = {role.key for key, role in track_roles.items() if key not in understudied} & known
+        played = (role for key, role in track_roles.items() if key not in understudied)
+        live = {track for role in played for track in role.live_tracks} & known
         if self.overdub:
             live.add(self.overdub.track)
-        named = {track for role in track_roles.values() for track in (role.key, *role.layers)}
+        named = {track for role in track_roles.values() for track in role.live_tracks + role.layers}
         tracks.cue(named & known)
         for track in list(tracks.armed):
             if track not in live and (track_roles or track in were_cued):

@@ -83,7 +83,7 @@ class Preparation:
         state, settings, tried = CueState(), [], []
         for cue in cues:
             state = state.after([cue])
-            live = {role.key for role in state.roles.values() if role.source == TRACK}
+            live = {track for role in state.roles.values() for track in role.live_tracks}
             live |= {action.track for action in cue.actions if isinstance(action, Overdub)}
             if not live or (staged := (live, state.cast, state.scenery)) in tried:
                 continue

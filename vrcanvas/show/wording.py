@@ -74,8 +74,10 @@ class Wording:
                 missing = "a clip"
             case PlayTracks(_, tracks) if not document[LANES].keys() >= set(tracks):
                 missing = "a track"
-            case Overdub(_, track) | HandOver(_, "track", track):
+            case Overdub(_, track):
                 missing = "" if track in document[LANES] else "a track"
+            case HandOver(_, "track", track, _, also):
+                missing = "" if document[LANES].keys() >= {track, *also} else "a track"
             case HandOver(_, to, key):
                 if (source := self._casting.sources.get(to)) is None:
                     return f"the instrument '{to}'"
@@ -129,12 +131,13 @@ class Wording:
                 return f"{'Loop' if loop else 'Play'} {document[CLIPS][clip].name} on {who}"
             case PlayTracks(_, tracks):
                 return f"Play {', '.join(document[LANES][key].name for key in tracks)} on {who}"
-            case HandOver(_, to, key, understudy):
+            case HandOver(_, to, key, understudy, also):
                 act = document[CLIPS].get(understudy)
                 spare = f"; understudy {act.name}" if act else ""
-                name = (
-                    document[LANES][key].name if to == "track" else self._casting.sources[to].label
-                )
+                if to == "track":
+                    name = ", ".join(document[LANES][track].name for track in (key, *also))
+                else:
+                    name = self._casting.sources[to].label
                 return f"Hand {who} to {name}{spare}"
             case Overdub(_, track, seconds):
                 return f"Overdub {document[LANES][track].name} on {who} for {seconds:g} s"

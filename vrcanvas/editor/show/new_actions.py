@@ -41,6 +41,8 @@ from vrcanvas.show.cue import (
 from vrcanvas.show.cue_state import BODY, TRACK
 from vrcanvas.show.records import AUDIO
 
+TOGETHER = "together"  # the tracks that are armed now
+
 
 class OpenCue(Protocol):
     """The page of the cue that is being added to."""
@@ -58,7 +60,7 @@ class NewCueActions:
     def __init__(self, engine: Engine, capture: StageCapture, folder: Path, page: OpenCue) -> None:
         self._workspace, self._stage, self._casting, _ = engine.scene
         self._scene, self._mixer, self._folder = engine.scene, engine.tracks.mixer, folder
-        self._capture, self._page = capture, page
+        self._tracks, self._capture, self._page = engine.tracks, capture, page
 
     def draw(self, ui: Ui) -> None:
         """Two rows: what is taken as it is now, and what is asked about."""
@@ -130,6 +132,9 @@ class NewCueActions:
     def _hand(self, performer: int) -> None:
         add, choice = self._page.add, self._casting.choices[performer]
         labels = dict[int | str, str](self._live_tracks(performer).items())
+        together = self._tracks.played_live(performer)
+        if len(together) > 1:
+            labels = {TOGETHER: ", ".join(labels[key] for key in together) + " together"} | labels
         keys: dict[str, int] = {}  # the record that the cue would name, by source
         for name, source in self._casting.sources.items():
             key = source.cue_key(choice)
@@ -137,8 +142,9 @@ class NewCueActions:
                 labels[name], keys[name] = source.label.capitalize(), key
 
         def chosen(to: int | str) -> None:
-            if isinstance(to, int):
-                action = HandOver((performer,), TRACK, to)
+            if isinstance(to, int) or to == TOGETHER:
+                first, *also = [to] if isinstance(to, int) else together
+                action = HandOver((performer,), TRACK, first, also=tuple(also))
                 spare = {0: "The track's own take"} | self._clips()
             elif to == BODY:
                 action, spare = HandOver((performer,), BODY), self._clips()
@@ -200,10 +206,14 @@ class NewCueActions:
                     then,
                 )
 
-        labels = {
-            address: f"{address.split('/')[1].title()}: {parameter.label}"
-            for address, parameter in every.items()
-        }
+        names = performer_names(self._scene)
+
+        def group_of(address: str) -> str:
+            if not (named := parameters.PERFORMER_ADDRESS.fullmatch(address)):
+                return address.split("/")[1].title()
+            return f"{stage.number(int(named[1]))} · {names[int(named[1])]}, {named[2]}"
+
+        labels = {address: f"{group_of(address)}: {each.label}" for address, each in every.items()}
         self._pick("Which parameter?", labels, chosen)
 
     def _sound(self) -> None:

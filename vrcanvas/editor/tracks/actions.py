@@ -13,6 +13,7 @@ from vrcanvas.editor.tracks.seat_tracks import SeatTracks
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackTools
 from vrcanvas.engine.shots.lanes import STAGE, VOICE, ShotLane
 from vrcanvas.engine.tracks import operations
+from vrcanvas.engine.tracks.lines import VOICE_TRACK
 
 PICKER_WIDTH = 45  # lines' heights, which hold a mapping's whole description
 _STAGE_HINT = "Record whatever else moves the performer: the canvas, a clip, a VMC body"
@@ -138,11 +139,10 @@ class TrackActions:
             unasked[0].list_tracks(lambda more: self._list_tracks(unasked[1:], found + more))
             return
         stage = ShotLane(0, "Stage", STAGE, 0)
-        voice = ShotLane(0, "Voice", VOICE, 0, part="head")  # so that nobody stands on it
         found = [
             *found,
             NewTrack(STAGE, "Whatever is on stage", _STAGE_HINT, partial(self._add, stage)),
-            NewTrack(VOICE, "A voice", _VOICE_HINT, partial(self._add, voice)),
+            NewTrack(VOICE, "A voice", _VOICE_HINT, partial(self._add, VOICE_TRACK)),
         ]
         adders = {new.name: new.add for new in found}
         labels = {new.name: new.label for new in found}

@@ -10,7 +10,7 @@ from vrcanvas.document.tables import Change
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.life.records import EYE_TARGETS, REACTIONS, EyeTargets, Reaction, reactions_of
 from vrcanvas.engine.records import MOTIONS
-from vrcanvas.engine.shots.lanes import AIMS, REACTION, SLACK, ShotLane, Strip
+from vrcanvas.engine.shots.lanes import AIMS, REACTION, RECORD_A_TAKE, SLACK, ShotLane, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import lanes
 from vrcanvas.engine.shots.records import STRIPS
@@ -102,7 +102,7 @@ def add_strip(
         strip = Strip(lane, REACTION, start, end - start, key, slip=slip)
         strip = strip._replace(fade_in=max(reaction.ease_in - slip, 0), fade_out=reaction.ease_out)
         changes.append(STRIPS.change(project.new_id(), strip))
-        project.command("put a reaction in the shot", changes, group)
+        project.command(RECORD_A_TAKE if group else "put a reaction in the shot", changes, group)
         mixer.sync()
 
     lanes.with_rig(mixer, reaction.performer, add)
@@ -117,4 +117,4 @@ def clear_strips(mixer: Mixer, performer: int, first: float, last: float, group:
         if strip.kind == REACTION and first - SLACK <= strip.start < last
     ]
     if changes:
-        mixer.project.command("put a reaction in the shot", changes, group)
+        mixer.project.command(RECORD_A_TAKE, changes, group)

@@ -64,7 +64,7 @@ class Presses:
         if takes.isdisjoint(self._takes) and (takes or self._takes):
             self._write(self.all)
             self._begin, self._now = recorder.begin, time
-            self._cleared, self._group = {}, object()
+            self._cleared, self._group = {}, recorder.undo_group
         self._takes = takes
 
     def _clear(self, performers: Collection[int]) -> None:

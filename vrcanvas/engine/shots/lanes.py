@@ -10,6 +10,7 @@ from vrcanvas.motion.plants import FootBar
 FIRST_SHOT = 0  # the key of the shot that every project has
 LONGEST = 24 * 3600.0  # seconds, of a shot
 SLACK = 1e-5  # seconds by which a time that is on a frame may fall short of it
+RECORD_A_TAKE = "record a take"  # the undo step of all that one recording puts on lanes
 USUAL_FADE = 0.3  # seconds
 
 # What a lane is for. Any other `source` is an instrument's, and makes the lane a track.

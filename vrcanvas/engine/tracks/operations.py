@@ -13,14 +13,25 @@ from vrcanvas.engine.records import RIGS, TAKES
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import plan as plans
 from vrcanvas.engine.shots.director import Director
-from vrcanvas.engine.shots.lanes import AIMS, KEYS, MOTION, SLACK, STAGE, TAKE, ShotLane, Strip
+from vrcanvas.engine.shots.lanes import (
+    AIMS,
+    KEYS,
+    MOTION,
+    RECORD_A_TAKE,
+    SLACK,
+    STAGE,
+    TAKE,
+    ShotLane,
+    Strip,
+)
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import lanes
 from vrcanvas.engine.shots.records import LANES, STRIPS
-from vrcanvas.engine.tracks import talking
+from vrcanvas.engine.tracks import lines, talking
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Take
 from vrcanvas.engine.tracks.track_source import TrackSource
+from vrcanvas.engine.tracks.voices import TimeSpan
 from vrcanvas.motion import titles
 
 MOST_NAMED = 3  # lanes, in the name of their mix
@@ -114,6 +125,8 @@ class TakePlacing(NamedTuple):
     over: int | None  # the take that it was punched into
     chosen: bool  # it goes on its track, and is not only kept
     plays: bool  # its performer is to play their lanes
+    group: object  # the undo step that it shares with all that was recorded with it
+    speech: lines.NewSpeech | None
 
 
 def _placed(mixer: Mixer, key: int, take: Take, track: ShotLane, over: int | None) -> list[Change]:
@@ -140,6 +153,22 @@ def _placed(mixer: Mixer, key: int, take: Take, track: ShotLane, over: int | Non
     return [*changes, STRIPS.change(mixer.project.new_id(), _playing(new, key, take))]
 
 
+def _older_lines(
+    mixer: Mixer, track: ShotLane, placed: list[Change], speech: lines.NewSpeech | None
+) -> tuple[list[Change], list[TimeSpan]]:
+    """What becomes of them, and where keys of the mouth will no longer suit what is heard."""
+    older = lines.of_performer(mixer, track.owner)
+    touched = {int(change.key): change.value for change in placed if change.key in older}
+    covered = [older[key] for key, strip in touched.items() if strip is None]
+    if speech is None:
+        return lines.moved_to_a_voice_track(mixer, track, covered), []
+    replaced = [*(older[key] for key in touched), *speech.hushed.values()]
+    if all(line.strip.speaks for line in replaced):
+        return lines.making_way(mixer, speech), []
+    gone = [(line.strip.start, line.strip.end) for line in covered if not line.strip.speaks]
+    return lines.making_way(mixer, speech), [speech.span, *gone]
+
+
 def keep_take(
     mixer: Mixer,
     key: int,
@@ -153,8 +182,11 @@ def keep_take(
     project, document = mixer.project, mixer.project.document
     track = document[LANES].get(take.track, recorded.track)
     changes = [TAKES.change(key, take), *talk.given_to(key)]
+    stale_keys: list[TimeSpan] = []
     if placing.chosen:
-        changes += _placed(mixer, key, take, track, placing.over)
+        placed = _placed(mixer, key, take, track, placing.over)
+        of_lines, stale_keys = _older_lines(mixer, track, placed, placing.speech)
+        changes += placed + of_lines
     if take.track not in document[LANES]:
         changes += [LANES.change(take.track, track), *recorded.setup]
     if placing.plays and track.is_a_performers:
@@ -164,7 +196,9 @@ def keep_take(
     if project.locked:  # a show's overdub is no edit, and must not be lost
         project.note(*changes)
     else:
-        project.command("record a take", changes)
+        project.command(RECORD_A_TAKE, changes, placing.group)
+        if stale_keys:
+            lines.key_again(mixer, key, stale_keys, placing.group)
 
 
 def _mix_name(performer: str, clips: Sequence[str], tracks: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from vrcanvas.engine.records import CHUNKS, TAKE_DRAFTS, TAKES
 from vrcanvas.engine.shots.lanes import TAKE, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.records import LANES
-from vrcanvas.engine.tracks import operations, takes, talking
+from vrcanvas.engine.tracks import lines, operations, takes, talking
+from vrcanvas.engine.tracks.lines import NewSpeech, SpokenLine
 from vrcanvas.engine.tracks.takes import Layout, Take
 from vrcanvas.engine.tracks.talking import Talk, TalkDraft, TalkWriter
 from vrcanvas.engine.transport import Transport
@@ -24,6 +26,7 @@ from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
 
 BLEND = 0.25  # seconds, at each end of a punch
+BREATH = 0.2  # seconds before and after its clearest sounds, that are part of a line
 LONGEST = 2 * 3600.0  # seconds
 
 
@@ -42,13 +45,30 @@ class Pass:
     has_face: bool = False  # and so is its performer's phone
 
 
+class _Earlier(NamedTuple):
+    """What was in the shot when a take was recorded."""
+
+    take: Take | None  # that it was punched into
+    talk: Talk  # of that
+    other_lines: dict[int, SpokenLine]
+    punch_offset: float | None  # as `Pass.offset`, if it was a punch
+
+
 def _finished(
-    draft: Take, chunks: list[Array], talk: TalkDraft, old: Take | None, old_talk: Talk
-) -> tuple[Take, Talk]:
-    """A job. `old` is the take that it was punched into."""
+    draft: Take, chunks: list[Array], talk: TalkDraft, earlier: _Earlier
+) -> tuple[Take, Talk, NewSpeech | None]:
+    """A job."""
     first, last = (float(row[0]) + float(row[1]) for row in (chunks[0][0], chunks[-1][-1]))
-    kept = talk.finished((first, last), old_talk if old else None, BLEND)
-    return takes.finished(draft, chunks, old), kept
+    kept = talk.finished((first, last), earlier.talk if earlier.take else None, BLEND)
+    speech = None
+    if kept.voice and kept.voice is not earlier.talk.voice:
+        if (offset := earlier.punch_offset) is None:
+            said = kept.voice.mouth.speech
+            span = (max(first, said[0] - BREATH), min(last, said[-1] + BREATH))
+        else:
+            span = (first + offset, last + offset)
+        speech = lines.spoken_over(earlier.other_lines, span)
+    return takes.finished(draft, chunks, earlier.take), kept, speech
 
 
 class Recorder:
@@ -65,6 +85,7 @@ class Recorder:
         self.overdubbing = False  # the latest recording is a cue's
         self.at_the_top = False  # its next frame is the first of a take
         self._rounds = 0  # of a loop, that have been finished
+        self.undo_group = object()  # which all that one round records shares
         self.keeping: set[int] = set()  # drafts that a job is making into takes
 
     def recover(self) -> None:
@@ -112,7 +133,7 @@ class Recorder:
         workspace, document = self._workspace, self._workspace.document
         tracks = {key: document[LANES][key] for key in layouts}
         voiced = talking.voiced_track(tracks, self._voice.speaker_on(self._mixer.stage))
-        faced = talking.faced_tracks(tracks)
+        faced, self.undo_group = talking.faced_tracks(tracks), object()
         for key, layout in layouts.items():
             track = tracks[key]
             strip = self._punched_strip(key) if self.punching else None
@@ -186,7 +207,7 @@ class Recorder:
             return
         for recording in self.passes.values():
             self._save(recording)
-            self._keep(recording.key)
+            self._keep(recording.key, recording.offset)
         self._open({key: recording.draft.layout for key, recording in self.passes.items()})
         self._rounds += 1
         lead = self._workspace.value(COUNT_IN) * transport.beat if self.punching else 0.0
@@ -207,11 +228,11 @@ class Recorder:
         """As `stop`, while any other tracks go on being recorded."""
         for recording in [self.passes.pop(track) for track in tracks if track in self.passes]:
             self._save(recording)
-            self._keep(recording.key, chosen=chosen and not self._rounds)
+            self._keep(recording.key, recording.offset, chosen=chosen and not self._rounds)
         if not self.passes:
             self.at_the_top = False
 
-    def _keep(self, key: int, chosen: bool = True) -> None:
+    def _keep(self, key: int, offset: float = 0.0, chosen: bool = True) -> None:
         workspace = self._workspace
         project, document = workspace.project, workspace.document
         draft = document[TAKE_DRAFTS][key]
@@ -222,11 +243,12 @@ class Recorder:
             project.note(*spent)
             return
         recorded = operations.RecordedTrack.of(self._mixer, draft.track)
-        plays = not self.overdubbing
+        plays, group = not self.overdubbing, self.undo_group
 
-        def kept(made: tuple[Take, Talk]) -> None:
-            placing = operations.TakePlacing(draft.over, chosen, plays)
-            operations.keep_take(self._mixer, key, *made, recorded, placing)
+        def kept(made: tuple[Take, Talk, NewSpeech | None]) -> None:
+            take, its_talk, speech = made
+            placing = operations.TakePlacing(draft.over, chosen, plays, group, speech)
+            operations.keep_take(self._mixer, key, take, its_talk, recorded, placing)
             project.note(*spent)
             self.keeping.remove(key)
 
@@ -235,15 +257,11 @@ class Recorder:
             workspace.tell(NOT_KEPT, True)
 
         self.keeping.add(key)
-        old = document[TAKES].get(draft.over or 0)
-        workspace.start(
-            _finished,
-            draft,
-            list(chunks.values()),
-            talk,
-            old,
+        earlier = _Earlier(
+            document[TAKES].get(draft.over or 0),
             Talk.of(document, draft.over or 0),
-            then=kept,
-            otherwise=failed,
-            lane=Lane.QUICK,
+            lines.on_other_tracks(self._mixer, draft.track) if talk.voice and chosen else {},
+            offset if self.punching or draft.over else None,
         )
+        given = (draft, list(chunks.values()), talk, earlier)
+        workspace.start(_finished, *given, then=kept, otherwise=failed, lane=Lane.QUICK)

@@ -184,6 +184,11 @@ class Tracks(Source):
             if key in self.armed and self.armed[key].takes_hands:
                 self.disarm(key)
 
+    def played_live(self, performer: int) -> list[int]:
+        """Their armed tracks that an instrument plays, from the lowest."""
+        own = self.mixer.of(performer).items()
+        return [key for key, lane in own if key in self.armed and lane.source in self.mixer.sources]
+
     def armed_by(self, seat: int) -> dict[int, ArmedLane]:
         return {key: live for key, live in self.armed.items() if live.seat == seat}
 

@@ -26,7 +26,9 @@ STEADIED_OVER = 21  # blocks, whose times' median is free of a driver's jitter
 STRAY_IN_A_PAUSE, STRAY = 0.004, 0.03
 PAUSE_PERCENTILE = 20  # of the blocks' peaks
 CROSSFADE = 0.02  # seconds, at each end of a punch
+CLOSING = 0.05  # seconds in which a mouth shuts where its voice has been hushed
 LEAST_SPEECH = 0.3  # the sum of the visemes' weights that a take's mouth must reach to be a voice
+TimeSpan = tuple[float, float]  # seconds
 
 
 class VoiceChunk(NamedTuple):
@@ -44,6 +46,12 @@ class MouthMotion:
 
     start: float
     rows: Array  # (steps, VISEMES + 1) float32; the last is the voice's share of the mouth
+
+    @property
+    def speech(self) -> Array:
+        """The times at which something is being said."""
+        steps = np.flatnonzero(self.rows[:, :-1].sum(axis=1) >= LEAST_SPEECH)
+        return self.start + steps / STEPS_A_SECOND
 
     def lay(
         self, skeleton: Skeleton, time: float, weight: float, rotations: Array, morphs: Array
@@ -141,6 +149,19 @@ def as_sound(samples: Array) -> sound.Sound:
 
     soundfile.write(file := io.BytesIO(), samples, VOICE_RATE, format="FLAC")
     return sound.of_bytes("voice", file.getvalue())
+
+
+def hushed(voice: TakeVoice, span: TimeSpan) -> TakeVoice | None:
+    """With silence through a span. None if it says nothing there."""
+    (first, last), speech = span, voice.mouth.speech
+    start, rows = voice.mouth.start, voice.mouth.rows
+    if not ((first < speech) & (speech < last)).any():
+        return None
+    first, last = max(first, start), min(last, start + voice.sound.seconds)
+    _, samples = _punched(voice, np.zeros(round((last - first) * VOICE_RATE), np.int16), first)
+    times = start + np.arange(len(rows)) / STEPS_A_SECOND
+    kept = np.clip(np.maximum(first - times, times - last) / CLOSING + 1, 0, 1)
+    return TakeVoice(as_sound(samples), MouthMotion(start, rows * kept[:, None].astype(np.float32)))
 
 
 def finished(

@@ -35,6 +35,18 @@ def _keyed(channel: KeyedChannel, time: float, value: float, ease: str) -> Keyed
     return channel._replace(keys=with_keys(channel.keys, [key]))
 
 
+def _poses_beside(times: Sequence[float], time: float) -> list[float]:
+    before, after = bisect.bisect_left(times, time - SLACK), bisect.bisect_left(times, time + SLACK)
+    return [*times[max(before - 1, 0) : before], *times[after : after + 1]]
+
+
+def _held_still(channel: KeyedChannel, poses: Mapping[float, Values], ease: str) -> KeyedChannel:
+    """With a key at each of those poses, of the value that it has there anyway."""
+    for time, values in poses.items():
+        channel = _keyed(channel, time, values[channel.trait], ease)
+    return channel
+
+
 def set_values(
     mixer: Mixer,
     lane: int,
@@ -48,8 +60,9 @@ def set_values(
 ) -> None:
     """Key some of a lane's channels at a time; or with no time, set those that have no keys.
 
-    A channel's first key leaves the lane's other poses as they were: at their times it keeps what
-    it had, or else its `usual` value, or else zero. If `whole`, every other channel is keyed too.
+    A key leaves the poses on either side as they were, and a channel's first leaves them all: there
+    it keeps what it had, or else its `usual` value, or else zero. If `whole`, every other channel
+    is keyed too.
     """
     mixer.casting.sync()
     curves, changes = mixer.curves(lane), []
@@ -61,6 +74,8 @@ def set_values(
     if time is not None and not whole:
         index = bisect.bisect_left(others, time)
         others = others[max(index - 1, 0) : index + 2]
+    now_values = curves.values(time or 0.0)
+    beside = {other: curves.values(other) for other in _poses_beside(curves.times, time or 0.0)}
     for trait, value in values.items():
         fresh = KeyedChannel(lane, trait, value=(usual or {}).get(trait, 0.0))
         channel = curves.channel(trait) or fresh
@@ -70,6 +85,8 @@ def set_values(
             if not channel.keys and trait != WEIGHT:
                 held = tuple(ChannelKey(other, channel.value, ease) for other in others)
                 channel = channel._replace(keys=held)
+            elif trait != WEIGHT and abs(value - now_values[trait]) > SLACK:
+                channel = _held_still(channel, beside, ease)
             channel = _keyed(channel, time, float(value), ease)
         changes.append(CHANNELS.change(curves.key_of.get(trait) or mixer.project.new_id(), channel))
     _commit(mixer, "change a value" if time is None else "set a key", changes, group)

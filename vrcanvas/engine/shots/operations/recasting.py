@@ -6,13 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from vrcanvas.engine import mouths
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.clip_recording import FPS
-from vrcanvas.engine.records import CHOICES, CLIPS, COSTUMES, RIGS, TAKES, act_of
+from vrcanvas.engine.life.records import REACTIONS
+from vrcanvas.engine.records import CHOICES, CLIPS, COSTUMES, RIGS, TAKES, VOICES, act_of
 from vrcanvas.engine.shots import limbs
+from vrcanvas.engine.shots.key_layer import FACE
+from vrcanvas.engine.shots.lanes import TAKE, ShotLane
 from vrcanvas.engine.shots.mixer import Mixer
-from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.shots.records import CHANNELS, LANES, STRIPS
 from vrcanvas.engine.tracks import bounce, takes
 from vrcanvas.engine.tracks.rig import Rig, rig_for
 from vrcanvas.engine.tracks.takes import HEAD, NOBODY, PROP, Take
@@ -20,6 +24,7 @@ from vrcanvas.motion import slots
 from vrcanvas.motion.conform import conform, obstacle, require_fit
 
 ALIKE = 0.15  # the share by which two heights may differ without a notice
+MOST_NAMED = 3  # shapes, in a notice
 TURNED = 0.01  # a quaternion's change, of about a degree, by which a joint counts as played
 
 
@@ -51,6 +56,21 @@ def _recast(act: Act, old: Rig, recorded: Mapping[int, Take]) -> tuple[Rig, dict
     return rig, {key: _on_rig(take, old, rig) for key, take in recorded.items()}
 
 
+def _lost_from_the_face(mixer: Mixer, own: Mapping[int, ShotLane], old: Rig, new: Rig) -> str:
+    """What a performer's voices, keys and reactions use, that only their old character has."""
+    document, (was, now) = mixer.project.document, (rig.act.clip.skeleton for rig in (old, new))
+    strips = [strip for strip in document[STRIPS].values() if strip.lane in own]
+    speaks = any(strip.kind == TAKE and strip.key in document[VOICES] for strip in strips)
+    keyed = (each.trait for each in document[CHANNELS].values() if each.lane in own)
+    used = {trait.name for trait in keyed if trait.part == FACE}
+    for reaction in document[REACTIONS].values():
+        if any(lane.owner == reaction.performer for lane in own.values()):
+            used |= {value.name for value in reaction.face}
+    gone = (used & {morph.name for morph in was.morphs}) - {morph.name for morph in now.morphs}
+    lost = ["mouth"] if speaks and mouths.mouth_of(was) and not mouths.mouth_of(now) else []
+    return " or ".join([*lost, *(f"'{name}'" for name in sorted(gone)[:MOST_NAMED])])
+
+
 def recast(mixer: Mixer, performer: int, clip: int, group: object = None) -> None:
     """In every shot, they become the character of a clip in the library, once a job has run."""
     workspace, document = mixer.workspace, mixer.project.document
@@ -79,6 +99,8 @@ def recast(mixer: Mixer, performer: int, clip: int, group: object = None) -> Non
                 changes += source.refitted(key, rig)
         was = mixer.scale_of(performer) * float(old.flesh[:, 2].max())
         workspace.project.command("change a character", changes, group)
+        if lost := _lost_from_the_face(mixer, own, old, rig):
+            workspace.tell(f"The new character has no {lost}, so that part of the shot is idle.")
         now = mixer.scale_of(performer) * float(rig.flesh[:, 2].max())
         if not math.isclose(was, now, rel_tol=ALIKE):
             heights = f"They are now {now:.2f} m tall, and were {was:.2f} m."

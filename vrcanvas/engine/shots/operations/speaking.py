@@ -21,6 +21,7 @@ from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
 
 LANE_NAME, VOICE_LANE_NAME = "Lip sync", "Mouth"
+FEWEST_FRAMES = 3  # that can be keyed
 Keys = list[ChannelKey]
 
 
@@ -32,7 +33,7 @@ def frames_to_key(mixer: Mixer, span: tuple[float, float] | None) -> Array:
     first, last = span or (0.0, math.inf)
     first, last = max(first, start, 0.0), min(last, start + mixer.sound.seconds)
     frames = np.arange(math.ceil((first - SLACK) * fps), math.floor((last + SLACK) * fps) + 1)
-    if len(frames) < 3:
+    if len(frames) < FEWEST_FRAMES:
         where = "between In and Out; move or clear them" if span else "in the shot; drag it later"
         raise UserError(f"too little of the sound is {where}")
     return frames / fps
@@ -105,7 +106,12 @@ def _spliced(mixer: Mixer, lane: int, trait: Trait, new: Keys) -> Change:
 
 
 def _put(
-    mixer: Mixer, performer: int, rig: Rig, keyed: dict[Trait, Keys], strip: int | None = None
+    mixer: Mixer,
+    performer: int,
+    rig: Rig,
+    keyed: dict[Trait, Keys],
+    strip: int | None = None,
+    group: object = None,
 ) -> int:
     """`strip` is the one whose voice they were made from, which then leaves the mouth to them."""
     mixer.casting.sync()
@@ -119,7 +125,7 @@ def _put(
         changes.append(
             STRIPS.change(strip, mixer.project.document[STRIPS][strip]._replace(speaks=False))
         )
-    mixer.project.command("add lip sync", changes)
+    mixer.project.command("add lip sync", changes, group)
     mixer.casting.sync()
     return lane
 
@@ -168,8 +174,15 @@ def add_lip_sync(
     lanes.with_rig(mixer, performer, listen)
 
 
-def key_voice(mixer: Mixer, key: int, name: str, then: Callable[[int], object]) -> None:
-    """As `add_lip_sync`, from the voice of a strip's take."""
+def key_voice(
+    mixer: Mixer,
+    key: int,
+    name: str,
+    then: Callable[[int], object] = lambda _: None,
+    span: tuple[float, float] | None = None,
+    group: object = None,
+) -> None:
+    """As `add_lip_sync`, from the voice of a strip's take: through a span, or else the strip."""
     workspace, document, strip = mixer.workspace, mixer.project.document, mixer.strips[key]
     performer, voice, shot = (
         document[LANES][strip.lane].owner,
@@ -178,11 +191,9 @@ def key_voice(mixer: Mixer, key: int, name: str, then: Callable[[int], object]) 
     )
     rig, fps = document[RIGS][performer], mixer.fps
     mouth = mouths.required_mouth(rig.act.clip.skeleton, name)
-    first, last = (
-        math.ceil((max(strip.start, 0.0) - SLACK) * fps),
-        math.floor((strip.end + SLACK) * fps),
-    )
-    if last - first < 2 or not strip.speed:
+    begins, ends = span or (strip.start, strip.end)
+    first, last = math.ceil((max(begins, 0.0) - SLACK) * fps), math.floor((ends + SLACK) * fps)
+    if last - first + 1 < FEWEST_FRAMES or not strip.speed:
         raise UserError("too little of the voice is in this strip; make it longer")
     start = strip.start + (voice.mouth.start - strip.slip) / strip.speed
 
@@ -196,7 +207,7 @@ def key_voice(mixer: Mixer, key: int, name: str, then: Callable[[int], object]) 
             workspace.tell("The strip has changed meanwhile. Make its keys again.", is_error=True)
         else:
             keyed = dict(zip(_traits(rig, mouth), channels, strict=True))
-            then(_put(mixer, performer, rig, keyed, key))
+            then(_put(mixer, performer, rig, keyed, key, group))
 
     given = (voice.sound, start, mouth, np.arange(first, last + 1) / fps, strip.speed)
     workspace.start(mouth_keys, *given, then=put, label=f"Making lip sync for {name}")
