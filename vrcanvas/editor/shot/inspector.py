@@ -52,7 +52,7 @@ class ShotInspector:
         elif bench.mode == POSE:
             self._posing.draw(ui)
         elif not (key and lane):
-            ui.title("Nothing in the shot yet", "film")
+            ui.title("No lanes yet" if bench.mixer.lanes else "Nothing in the shot yet", "film")
             ui.note(
                 "Press Add in the Timeline, or drag a clip from the library onto a performer's row."
             )

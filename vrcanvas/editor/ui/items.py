@@ -212,7 +212,9 @@ class Items:
     def tooltip(self, text: str) -> None:
         if imgui.begin_tooltip():
             imgui.push_text_wrap_pos(TOOLTIP_WIDTH * self.metrics.font)
+            imgui.push_font(None, self.metrics.font)  # whatever the size of its button's
             imgui.text_unformatted(text)
+            imgui.pop_font()
             imgui.pop_text_wrap_pos()
             self.list_item("tooltip", text)
             imgui.end_tooltip()

@@ -28,7 +28,7 @@ from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.marionette import model, scaling, usual
 from vrcanvas.instruments.marionette.armature import Armature
 from vrcanvas.instruments.marionette.marionette import Marionette
-from vrcanvas.instruments.marionette.rigging import CORD, WOOD
+from vrcanvas.instruments.marionette.rigging import CORD, WOOD, outline
 from vrcanvas.instruments.marionette.source import armature_for
 from vrcanvas.instruments.marionette.stringing import Stringing
 from vrcanvas.instruments.marionette.tools.bars import Bars
@@ -168,7 +168,7 @@ class MarionettePractice(Practice):
         self._puppet, self._seat = puppet, context.seat
         self._workspace = context.engine.workspace
         self._bars = Bars(self._workspace, context.seat, context.surroundings.desk)
-        self._shapes = [_cross(puppet.marionette.strings, top) for top in ("bar", "legs")]
+        self._shapes = [_shape_of(puppet.marionette.strings, top) for top in ("bar", "legs")]
 
     def play(self, given: ToolInput, place: Placement) -> DrillFrame:
         marionette, bars, seconds = self._puppet.marionette, self._bars, given.seconds
@@ -210,8 +210,5 @@ class MarionettePractice(Practice):
             yield Wire(place.carrying(space.of_slot(slot)), shape, radius * STATURE, tint, True)
 
 
-def _cross(strings: Stringing, top: str) -> Array:
-    """One line round a plain cross, which spans the strings of a bar."""
-    points = np.array([(0.0, 0.0, 0.0), *(each.point for each in strings if each.top == top)])
-    (left, front, _), (right, back, _) = points.min(axis=0), points.max(axis=0)
-    return np.array([(0, front, 0), (0, back, 0), (0, 0, 0), (left, 0, 0), (right, 0, 0)])
+def _shape_of(strings: Stringing, top: str) -> Array:
+    return outline(((0.0, 0.0, 0.0), *(each.point for each in strings if each.top == top)))
