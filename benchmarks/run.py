@@ -40,6 +40,7 @@ GROUPS = (
     "gait",
     "voice",
     "show",
+    "surviving",
     "flood",
     "reference",
     "start",

@@ -1,16 +1,17 @@
 """The frame loop."""
 
 import contextlib
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from vrcanvas.app import pacing
+from vrcanvas.app import pacing, processes
 from vrcanvas.app.head_start import HeadStart
+from vrcanvas.app.host_devices import HostDevices
 from vrcanvas.app.outputs import Outputs
-from vrcanvas.app.processes import ENDINGS
+from vrcanvas.app.screen_feed import ScreenFeed, StudioScreens
 from vrcanvas.app.session import Session
 from vrcanvas.app.workstation import Workstation
 from vrcanvas.bridges.network import Network
@@ -24,34 +25,35 @@ SHORTEST_FRAME = 1 / 144  # seconds, where neither a headset nor a monitor sets 
 WORK_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
-class App:
-    """The running program, which reads the devices, steps the studio and draws each frame."""
+Devices = TypeVar("Devices", bound=HostDevices)
+
+
+class FrameLoop(Generic[Devices]):
+    """Reads the host's devices, steps the studio and feeds its outputs, frame after frame."""
 
     def __init__(
         self,
         chosen: Mapping[str, str],
         opening: Open | Perform,
+        open_devices: Callable[[], Devices],
+        screens: ScreenFeed,
         *,
         project: Path | None = None,
         record: Path | None = None,
         network: Network | None = None,
-        vr: str = "off",
-        windowed: bool = True,
-        head_start: HeadStart | None = None,
+        keeps_token: bool = False,
+        pool: processes.Pool | None = None,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
+        """It closes the `screens`. With `keeps_token`, a page that is open goes on working."""
         with contextlib.ExitStack() as stack:
-            self.session = Session(
-                chosen, project, record, network, head_start.pool if head_start else None
-            )
+            stack.callback(screens.close)
+            self.session = Session(chosen, project, record, network, pool)
             stack.callback(self.session.close)
             self._warm_up = pacing.WarmUp()
-            self.rig = Workstation(
-                chosen, vr, windowed, head_start.graphics if head_start else None
-            )
+            self.rig = open_devices()
             stack.callback(self.rig.close)
-            resumed = isinstance(opening, Perform) and opening.resume
-            self.outputs = Outputs(chosen, network or Network(), self.rig, windowed, resumed)
+            self.outputs = Outputs(network or Network(), self.rig, screens, keeps_token)
             stack.callback(self.outputs.close)
             self._collector = pacing.Collector()
             stack.callback(self._collector.close)
@@ -60,9 +62,6 @@ class App:
         self.studio.faults.contained, self.faults = True, self.studio.faults.seen
         self.studio.engine.stopwatch = Stopwatch(WORK_CLOCK)
         self.session.events.append(opening)
-        if self.rig.why_no_vr:
-            say(f"working at the desk. {self.rig.why_no_vr}. (--vr off skips this search.)")
-            self.session.events.append(Notice(f"Working at the desk. {self.rig.why_no_vr}."))
         self._clock, self._began = clock, clock()
 
     def frame(self) -> None:
@@ -81,10 +80,7 @@ class App:
             self.outputs.update(studio)
         stopwatch.lap("outputs")
         stopwatch.stop()
-        if self.rig.draws:
-            self.rig.draw()
-        else:
-            self.outputs.draw()
+        self.rig.draw()
         self._warm_up.see(studio)
         self._collector.tidy(now, studio.quiet)
 
@@ -101,20 +97,10 @@ class App:
     def loading(self) -> bool:
         return self.studio.workspace.busy or self.rig.speaker.loading or self._warm_up.busy
 
-    @contextlib.contextmanager
-    def running(self) -> Iterator[None]:
-        """As the program: it ends cleanly on a signal, and is closed afterwards."""
-
-        def stop(*_: object) -> None:
-            self.session.quitting = True
-
-        with contextlib.closing(self):
-            for number in ENDINGS:
-                if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                    signal.signal(number, stop)
-            if self.outputs.page:
-                print(f"The operator's page is at {self.outputs.address}", flush=True)
-            yield
+    @property
+    def opening_lines(self) -> list[str]:
+        """For the terminal."""
+        return [f"The operator's page is at {self.outputs.address}"] if self.outputs.page else []
 
     def tidy(self) -> None:
         """Once a show is loaded, so that no collection of it falls in a cue."""
@@ -124,8 +110,54 @@ class App:
         while not (self.session.quitting or self.rig.closed or until()):
             began = time.perf_counter()
             self.frame()
-            if self.rig.headset is None:
+            if not self.rig.headset:
                 time.sleep(max(SHORTEST_FRAME - (time.perf_counter() - began), 0))
 
     def close(self) -> None:
         self._cleanup.close()
+
+
+class App(FrameLoop[Workstation]):
+    """The studio as one process, in which a hand shows in the frame that reads it."""
+
+    def __init__(
+        self,
+        chosen: Mapping[str, str],
+        opening: Open | Perform,
+        *,
+        project: Path | None = None,
+        record: Path | None = None,
+        network: Network | None = None,
+        vr: str = "off",
+        windowed: bool = True,
+        head_start: HeadStart | None = None,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        super().__init__(
+            chosen,
+            opening,
+            lambda: Workstation(chosen, vr, windowed, head_start.graphics if head_start else None),
+            StudioScreens(chosen, windowed),
+            project=project,
+            record=record,
+            network=network,
+            keeps_token=isinstance(opening, Perform) and opening.resume,
+            pool=head_start.pool if head_start else None,
+            clock=clock,
+        )
+        if self.rig.why_no_vr:
+            say(f"working at the desk. {self.rig.why_no_vr}. (--vr off skips this search.)")
+            self.session.events.append(Notice(f"Working at the desk. {self.rig.why_no_vr}."))
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """As the program: it ends cleanly on a signal, and is closed afterwards."""
+
+        def stop() -> None:
+            self.session.quitting = True
+
+        with contextlib.closing(self):
+            processes.on_endings(stop)
+            for line in self.opening_lines:
+                print(line, flush=True)
+            yield

@@ -5,14 +5,16 @@ import ipaddress
 import socket
 import time
 from collections import defaultdict, deque
-from collections.abc import Mapping
 from typing import Any
 
 from vrcanvas.app import health
-from vrcanvas.app.screens import HEADLESS, Screens
+from vrcanvas.app.host_devices import HostDevices
+from vrcanvas.app.process_messages import WantedScreens
+from vrcanvas.app.screen_feed import ScreenFeed
+from vrcanvas.app.screens import HEADLESS
 from vrcanvas.app.studio import Studio
+from vrcanvas.app.views import StageView
 from vrcanvas.app.worker import Helper
-from vrcanvas.app.workstation import Workstation
 from vrcanvas.bridges.courier import Courier
 from vrcanvas.bridges.network import Network
 from vrcanvas.bridges.volume.sender import VolumeSender
@@ -20,47 +22,33 @@ from vrcanvas.bridges.web import guards
 from vrcanvas.bridges.web.page import Page
 from vrcanvas.editor.messages import Event
 from vrcanvas.engine import voxels
-from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.freeze import Freeze
 from vrcanvas.engine.notices import Notice
-from vrcanvas.engine.wardrobe import Wardrobe
-from vrcanvas.errors import UserError
-from vrcanvas.render.audience import Audience, Copy
-from vrcanvas.render.graphics import Graphics
 
 VOLUMES, CHECKS = 30, 4  # a second
-PREVIEWS, SOFTWARE_PREVIEWS = 8, 2
-PREVIEW, MOST_NOTICES, TIMED = (640, 360), 8, 180  # TIMED is how many frames
+MOST_NOTICES, TIMED = 8, 180  # TIMED is how many frames
 
 
 class Outputs:
     """Feeds the stage to the venue's screens, volumetric displays and the web page."""
 
     def __init__(
-        self,
-        chosen: Mapping[str, str],
-        network: Network,
-        workstation: Workstation,
-        windowed: bool,
-        resumed: bool,
+        self, network: Network, devices: HostDevices, screens: ScreenFeed, keeps_token: bool
     ) -> None:
-        self._chosen, self._network, self._workstation = chosen, network, workstation
+        self._network, self._devices, self.screens = network, devices, screens
         self._helper = Helper() if network.web_port else None
         self.page = (
-            Page(network, self._helper.call, guards.token(network, resumed))
+            Page(network, self._helper.call, guards.token(network, keeps_token))
             if self._helper
             else None
         )
-        self._screens, self._freeze = Screens(chosen, windowed), Freeze()
+        self._freeze = Freeze()
         senders = {display.name: VolumeSender(display) for display in network.displays}
         self._displays = {
             name: Courier(sender.send, sender.close) for name, sender in senders.items()
         }
-        self._graphics: Graphics | None = None  # for the preview, if the workstation has none
-        self._preview: tuple[Audience, Copy] | None = None
-        self._no_preview = ""
-        self.drawing = False  # whether the preview needs this frame drawn
-        self._previews, self._due = PREVIEWS, defaultdict[int, float](float)
+        self._watched_since: float | None = None  # the preview, by `perf_counter`
+        self._due = defaultdict[int, float](float)
         self._health: dict[str, str] = {}
         self._news: list[Event] = []
         self._notices: deque[tuple[str, bool]] = deque(maxlen=MOST_NOTICES)
@@ -92,7 +80,9 @@ class Outputs:
         self._times.append(now)
         frame, wardrobe = self._freeze.shown(studio.frame, studio.wardrobe)
         screens = studio.show.screens if studio.show.projecting else {}
-        self._screens.update(frame, wardrobe, screens, now)
+        wanted = WantedScreens(screens, self._serve_preview())
+        is_drawn = wanted.preview or screens
+        self.screens.update(wanted, StageView(frame, wardrobe) if is_drawn else None, now)
         if self._displays and self._is_due(VOLUMES, now):
             contents = voxels.contents_of(frame, wardrobe)
             for courier in self._displays.values():
@@ -101,13 +91,13 @@ class Outputs:
             self._check()
         if self.page:
             self._note(studio)
-            self._film(frame, wardrobe, now, studio.show.projecting)
             self.page.update(
                 studio.host.remote, studio.show, studio.workspace, lambda: self._report(studio)
             )
 
     def _check(self) -> None:
-        found = self._screens.health | {n: courier.problem for n, courier in self._displays.items()}
+        found = {report.name: report.problem for report in self.screens.reports()}
+        found |= {name: courier.problem for name, courier in self._displays.items()}
         for name, problem in found.items():
             if problem not in ("", HEADLESS) and not self._health.get(name):
                 self._news.append(Notice(f"{name}: {problem}. The show goes on.", True))
@@ -124,44 +114,25 @@ class Outputs:
             )
         self._noticed = studio.workspace.notices
 
-    def _film(self, frame: Frame, wardrobe: Wardrobe, now: float, projecting: bool) -> None:
-        assert self.page
-        watched = self.page.wants("preview")
-        is_new = (watched or projecting) and not (self._preview or self._no_preview)
-        if is_new:
-            self._open_preview()
-        if self._preview is None:
-            return
-        audience, copy = self._preview
-        # A new one is drawn at once, so that its shaders are not compiled during a cue.
-        self.drawing = is_new or (watched and self._is_due(self._previews, now))
-        picture = copy.swap(self.drawing) or self.page.picture
-        self.page.picture = picture if watched else None  # or the next to look would see the past
-        if self.drawing:
-            audience.update(frame, wardrobe)
-        else:
-            audience.rest()
-
-    def _open_preview(self) -> None:
-        try:
-            graphics = self._workstation.graphics
-            if graphics is None:
-                graphics = self._graphics = Graphics(self._chosen, windowed=False)
-            self._previews = SOFTWARE_PREVIEWS if graphics.is_software else PREVIEWS
-            audience = Audience(graphics, PREVIEW, 1024)
-            self._preview = (audience, Copy(graphics, audience))
-        except UserError as error:
-            self._no_preview = str(error)
-
-    def draw(self) -> None:
-        """For when the workstation draws nothing."""
-        if self.drawing and (graphics := self._graphics or self._workstation.graphics):
-            graphics.render()
+    def _serve_preview(self) -> bool:
+        """Returns whether anyone is watching it. Whoever comes to look must not see the past."""
+        if not self.page:
+            return False
+        if not self.page.wants("preview"):
+            self._watched_since = self.page.picture = None
+            return False
+        self._watched_since = self._watched_since or time.perf_counter()
+        if (picture := self.screens.preview) and picture.made >= self._watched_since:
+            self.page.picture = (picture.size, picture.pixels)
+        return True
 
     def _report(self, studio: Studio) -> dict[str, Any]:
-        found = health.of_devices(studio, self._workstation) | self._health
-        if self._no_preview:
-            found["Preview"] = self._no_preview
+        found, reports = health.of_devices(studio, self._devices), self.screens.reports()
+        found |= {name: courier.problem for name, courier in self._displays.items()}
+        lines = list(found.items())
+        for report in reports:
+            name = f"{report.name} ({report.detail})" if report.detail else report.name
+            lines.append((name, report.problem))
         if self._is_due(1, studio.workspace.time):
             work = sorted(map(sum, studio.stopwatch.frames)) or [0.0]
             self._work = (work[len(work) // 2], work[-1])
@@ -169,7 +140,11 @@ class Outputs:
         return {
             "health": [
                 (f"{name}: {problem}" if problem else name, bool(problem))
-                for name, problem in found.items()
+                for name, problem in lines
+            ],
+            "processes": [
+                {"name": name, "pid": pid, "restarts": restarts, **vitals._asdict()}
+                for name, _, pid, restarts, vitals in reports
             ],
             "notices": list(self._notices),
             "frames": {
@@ -180,7 +155,7 @@ class Outputs:
         }
 
     def close(self) -> None:
-        parts = (self._graphics, self._screens, self._helper, self.page, *self._displays.values())
+        parts = (self._helper, self.page, *self._displays.values())
         with contextlib.ExitStack() as stack:
             for part in filter(None, parts):
                 stack.callback(part.close)

@@ -23,7 +23,6 @@ from vrcanvas.engine.cast import Cast, Showing
 from vrcanvas.engine.props import physics
 from vrcanvas.engine.shots import warm_up as shots
 from vrcanvas.engine.springs import warm_up as springs
-from vrcanvas.engine.wires import Wire
 from vrcanvas.motion import blending, face, followers, handles
 from vrcanvas.motion.builtin import avatar, figure
 from vrcanvas.motion.clip import posed
@@ -31,7 +30,7 @@ from vrcanvas.motion.fitting import live
 from vrcanvas.motion.retarget import Retargeting
 from vrcanvas.motion.stance import Stance
 from vrcanvas.motion.stretch import Scaling
-from vrcanvas.render import ink, label_search, theme, wires
+from vrcanvas.render import warming
 
 COLD = 10.0  # seconds; a start that takes longer has been compiling, and may as well finish
 COLLECT_EVERY = 20.0  # seconds, at most
@@ -72,12 +71,8 @@ def _ground() -> None:
 
 
 def _lines() -> None:
-    points = np.array([[0.0, 0.0], [25.0, 5.0], [50.0, 0.0]])
-    ink.strokes(np.zeros((1, 4)), np.ones(1), np.ones((1, 4)))
-    ink.ribbon(points, 1.0, 1.0, theme.CURVE)
+    warming.lines()
     meshes.warm_up()
-    label_search.warm_up()
-    wires.quads_of([Wire(Placement(), np.zeros((1, 3)), 1.0, "left")])
 
 
 def _volumes() -> None:

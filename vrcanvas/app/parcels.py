@@ -7,6 +7,7 @@ for a long take. So arrays are not copied, and everything goes down the pipe in 
 import contextlib
 import io
 import pickle
+from collections.abc import Mapping
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -21,13 +22,16 @@ class _Parts(list[memoryview]):
         self.append(pickle.PickleBuffer(data).raw())
 
 
-def pack(value: object) -> list[memoryview]:
+def pack(value: object, reducers: Mapping[type, Any] | None = None) -> list[memoryview]:
     """Frames go on filling a value's cached properties, and pickle refuses an object that grows
-    under it. Each property is filled once, so the retries end.
+    under it. Each property is filled once, so the retries end. `reducers` are a dispatch table.
     """
 
     def attempt() -> list[memoryview]:
-        pickle.dump(value, parts := _Parts(), protocol=5)
+        pickler = pickle.Pickler(parts := _Parts(), protocol=5)
+        if reducers:
+            pickler.dispatch_table = reducers
+        pickler.dump(value)
         return parts
 
     for _ in range(TRIES - 1):

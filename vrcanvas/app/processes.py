@@ -39,6 +39,13 @@ class Interrupted(Exception):
     """The call was stopped, as was asked, and its process with it."""
 
 
+def on_endings(stop: Callable[[], object]) -> None:
+    """Have `stop` called on each signal that ends the program."""
+    for number in ENDINGS:
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, lambda *_: stop())
+
+
 def _unwind(number: int, _frame: object) -> None:
     """End any Blender, and leave through the job's `with` blocks, which remove scratch files."""
     signal.signal(number, signal.SIG_IGN)

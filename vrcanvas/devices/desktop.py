@@ -1,7 +1,6 @@
 """The system's clipboard and file dialogs, neither of which may hold a frame up."""
 
 import contextlib
-import ctypes
 import json
 import queue
 import shutil
@@ -14,6 +13,7 @@ from typing import IO, Any
 
 from vrcanvas import files
 from vrcanvas.controls.state import Text
+from vrcanvas.devices import foreground
 from vrcanvas.editor.messages import Event, FilesChosen
 from vrcanvas.editor.system_dialog import FileRequest
 from vrcanvas.engine.notices import Notice
@@ -22,7 +22,6 @@ from vrcanvas.errors import reason
 HELPER = Path(__file__).with_name("desktop_helper.py")
 LINUX_DIALOGS = ("zenity", "kdialog", "matedialog", "qarma")  # the programs that can show one
 PATIENCE = 2.0  # seconds for the helper to end
-_ANY_PROCESS = -1
 
 
 def has_file_dialogs() -> bool:
@@ -98,8 +97,7 @@ class Desktop:
         if request is None:
             self._send("withdraw")
             return
-        if sys.platform == "win32":  # or the dialog might open behind our window
-            ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
+        foreground.give_way()
         kind, title, start, suffixes = request
         self._send("ask", self._ticket, kind, title, files.printable(str(start)), suffixes)
 

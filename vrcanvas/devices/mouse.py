@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Any
+from typing import Any, NamedTuple
 
 from panda3d import core as p3d
 
@@ -24,6 +24,20 @@ def hand_at(camera: Placement, across: float, up: float, left: bool, right: bool
     """The mouse as a hand. `across` and `up` are where it points, one metre from the camera."""
     aim = camera.carrying(Placement(rotation=space.looking((across, 1.0, up))))
     return Hand(True, aim, aim, float(left), float(right))
+
+
+class MouseState(NamedTuple):
+    """Where the mouse is in its window, and which of its buttons are down."""
+
+    pixel: tuple[float, float] | None = None  # from the top left; None while it is outside
+    left: bool = False
+    right: bool = False  # or the middle one
+
+    def hand(self, desk: Desk) -> Hand:
+        if self.pixel is None:
+            return Hand(trigger=float(self.left), squeeze=float(self.right))
+        spot = (self.pixel[0] / desk.density, self.pixel[1] / desk.density)
+        return hand_at(desk.camera, *desk.direction_of(spot), self.left, self.right)
 
 
 class Mouse:
@@ -50,13 +64,16 @@ class Mouse:
         self._size = WindowSize(0, 0)
 
     def poll(self, desk: Desk) -> list[tuple[Hand, list[WindowEvent]]]:
+        return [(state.hand(desk), events) for state, events in self.read()]
+
+    def read(self) -> list[tuple[MouseState, list[WindowEvent]]]:
         """One sample, or several if buttons changed, so that no quick click is lost."""
         self._traverser.traverse(self._graph.node())
-        self._locate(desk)
+        self._locate()
         self.closed = self.closed or self._window.is_closed()
-        samples: list[tuple[Hand, list[WindowEvent]]] = []
+        samples: list[tuple[MouseState, list[WindowEvent]]] = []
         events: list[WindowEvent] = []
-        camera, size = desk.camera, WindowSize(*(max(side, 1) for side in self._window.get_size()))
+        size = WindowSize(*(max(side, 1) for side in self._window.get_size()))
         if size != self._size:
             self._size = size
             events.append(size)
@@ -76,7 +93,7 @@ class Mouse:
                     held = {_HELD[each] for each in self._held if each in _HELD}
                     events.append(Modifiers(sorted(held)))
                 if name.startswith("mouse"):
-                    samples.append((self._hand(camera), events))
+                    samples.append((self._state(), events))
                     events = []
             elif event.name != "up" and name in _WHEEL:
                 events.append(Scroll(_WHEEL[name]))
@@ -89,7 +106,7 @@ class Mouse:
                 if name not in self._keys_down or _REPEATING.fullmatch(key):
                     events.append(Key(key))
                 self._keys_down.add(name)
-        return [*samples, (self._hand(camera), events)] if events or not samples else samples
+        return [*samples, (self._state(), events)] if events or not samples else samples
 
     def _is_typed(self, text: str) -> bool:
         """A shortcut's key gives its letter too. On Windows, AltGr is Ctrl and Alt together."""
@@ -97,14 +114,11 @@ class Mouse:
         is_shortcut = "meta" in held or ("control" in held and "alt" not in held)
         return not is_shortcut and all(unicodedata.category(each) != "Cc" for each in text)
 
-    def _locate(self, desk: Desk) -> None:
+    def _locate(self) -> None:
         # Not the window's own `get_pointer`, which is newer than the buttons by up to a frame.
         pointer = self._window.get_input_device(0).get_pointer()
-        spot = (pointer.x / desk.density, pointer.y / desk.density)
-        self._place = desk.direction_of(spot) if pointer.in_window else None
+        self._place = (pointer.x, pointer.y) if pointer.in_window else None
 
-    def _hand(self, camera: Placement) -> Hand:
-        left, right = "mouse1" in self._held, bool(self._held & {"mouse2", "mouse3"})
-        if self._place is None:
-            return Hand(trigger=float(left), squeeze=float(right))
-        return hand_at(camera, *self._place, left, right)
+    def _state(self) -> MouseState:
+        held = self._held
+        return MouseState(self._place, "mouse1" in held, bool(held & {"mouse2", "mouse3"}))

@@ -50,8 +50,6 @@ class Graphics:
         # Those are drawn first, so that a frame ends in the context that a headset has.
         self._sort = 0 if window is None else -100 * next(_ORDER)
         lines = [f"{k} {v}" for k, v in options.items() if not k.startswith(settings.PREFIX)]
-        if window is not None:
-            lines.append("sync-video false")  # vsync.py chooses the one window that waits
         p3d.load_prc_file_data("vrcanvas", "\n".join(lines))
         self.samples = p3d.ConfigVariableInt("multisamples").value
         self.engine = p3d.GraphicsEngine.get_global_ptr()

@@ -9,6 +9,7 @@ from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.render.audience import Audience, Copy
 from vrcanvas.render.graphics import Graphics
+from vrcanvas.render.vsync import Vsync
 
 Area = tuple[int, int, int, int]  # left, top, width and height, in the desktop's pixels
 WINDOW = (1280, 720)
@@ -28,6 +29,7 @@ class Projector:
         self._graphics = Graphics(options, windowed=True, window=window)
         self._audience = Audience(self._graphics, tuple(window.size))
         self._audience.project_onto(self._graphics.surface)
+        self._vsync = Vsync(self._graphics.surface)
         self.copy = Copy(self._graphics, self._audience) if screen.ndi else None
 
     @property
@@ -36,6 +38,12 @@ class Projector:
 
     def update(self, frame: Frame, wardrobe: Wardrobe, screen: Screen) -> None:
         self._audience.update(frame, wardrobe, screen)
+
+    def draw(self) -> None:
+        """And show it at once, or at the monitor's next refresh."""
+        self._vsync.update(has_headset=False)
+        self._graphics.render()
+        self._graphics.engine.flip_frame()
 
     def close(self) -> None:
         self._graphics.close()

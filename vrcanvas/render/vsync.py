@@ -1,4 +1,4 @@
-"""Which window waits for its monitor. One thread draws all of them, so their waits add up."""
+"""Whether a window waits for its monitor. One in a headset's process must not."""
 
 import ctypes
 import functools
@@ -30,38 +30,32 @@ def _set_swap_interval(interval: int) -> None:
 
 
 class Vsync:
-    """Lets one window wait: the first projector, where tearing matters most, or else the desk.
+    """Lets a window wait unless there is a headset. On macOS that cannot change once it is open."""
 
-    On macOS it cannot be changed once a window is open, so there it is always the desk.
-    """
-
-    def __init__(self, engine: Any) -> None:
-        """Make it before any projector opens, while `sync-video` is still as the user set it."""
-        self._engine = engine
+    def __init__(self, surface: Any) -> None:
+        self._window = surface if isinstance(surface, p3d.GraphicsWindow) else None
         self._wanted = p3d.ConfigVariableBool("sync-video").value
-        self._intervals: dict[int, int] = {}  # by each window's sort, which is never used again
+        self._interval: int | None = None
 
     def update(self, has_headset: bool) -> None:
-        """Call before each frame is drawn. With a headset, no window waits."""
-        windows = [out for out in self._engine.windows if isinstance(out, p3d.GraphicsWindow)]
-        # The desk's sort is 0, and each new projector's is lower than the last.
-        pacer = max((window.sort for window in windows if window.sort < 0), default=0)
-        for window in windows:
-            interval = 1 if window.sort == pacer and self._wanted and not has_headset else 0
-            # A window's context is current only while it is drawn, so a callback does the work.
-            region = window.get_overlay_display_region()  # which nothing else of ours uses
-            if interval != self._intervals.get(window.sort) and self._can_switch(window):
-                switch = functools.partial(self._switch, window.sort, interval)
-                region.set_draw_callback(p3d.PythonCallbackObject(switch))
-                region.active = True
-            elif region.active:
-                region.active = False
-                region.clear_draw_callback()
+        """Call before each frame is drawn."""
+        if (window := self._window) is None:
+            return
+        interval = 1 if self._wanted and not has_headset else 0
+        # A window's context is current only while it is drawn, so a callback does the work.
+        region = window.get_overlay_display_region()  # which nothing else of ours uses
+        if interval != self._interval and self._can_switch(window):
+            switch = functools.partial(self._switch, interval)
+            region.set_draw_callback(p3d.PythonCallbackObject(switch))
+            region.active = True
+        elif region.active:
+            region.active = False
+            region.clear_draw_callback()
 
     @staticmethod
     def _can_switch(window: Any) -> bool:
         return window.is_valid() and window.get_gsg().has_extension(EXTENSION)
 
-    def _switch(self, sort: int, interval: int, _callback_data: Any) -> None:
+    def _switch(self, interval: int, _callback_data: Any) -> None:
         _set_swap_interval(interval)
-        self._intervals[sort] = interval
+        self._interval = interval
