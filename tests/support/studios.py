@@ -154,3 +154,7 @@ def setup_of(hands, name):
     """The mapping or the strings of the track that has this name."""
     key = max(key for key, track in hands.document[LANES].items() if track.name == name)
     return hands.document[WIRINGS].get(key) or hands.document[STRINGINGS][key]
+
+
+def company(hands):
+    return hands.studio.company

@@ -18,6 +18,8 @@ from vrcanvas.editor.actions import Action, Actions
 from vrcanvas.editor.arrangement import PanelArrangement
 from vrcanvas.editor.clip_recorder import ClipRecorder
 from vrcanvas.editor.common_actions import CommonActions
+from vrcanvas.editor.company.company import Company
+from vrcanvas.editor.company.tools import PLAYERS, CompanyTools
 from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.drills.tools import DRILLS, DrillTools
 from vrcanvas.editor.exporting import Exporter
@@ -76,7 +78,13 @@ class Editor:
     """Reads one seat's input, lays out their panels, and lets their tools act."""
 
     def __init__(
-        self, number: int, engine: Engine, show: Show, belongings: Belongings, folder: Path
+        self,
+        number: int,
+        engine: Engine,
+        show: Show,
+        company: Company,
+        belongings: Belongings,
+        folder: Path,
     ) -> None:
         """File choosers start in `folder`."""
         self._engine, self._show, self.belongings = engine, show, belongings
@@ -117,6 +125,7 @@ class Editor:
             self.make_tools(instrument)
         toolbox.add("scene", SceneTools(context))
         toolbox.add(DRILLS, drills := DrillTools(context))
+        toolbox.add(PLAYERS, players := CompanyTools(context, company))
         self.booth = Booth(context, show)
         self.shot = ShotTab(context)
         toolbox.add(SHOT_TAB, self.shot)
@@ -137,7 +146,7 @@ class Editor:
             | view_actions.of_panels(workspace, seat, around, kinds)
             | self.interface.actions()
             | {"microphone": microphone_action(workspace, engine.bodies.voice)}
-            | {"to-shot": self.shot.to_shot(), DRILLS: drills.opener()}
+            | {"to-shot": self.shot.to_shot(), DRILLS: drills.opener(), PLAYERS: players.opener()}
         )
         self.actions.offered = self._offered_actions
         self.remote = Remote(context, show)

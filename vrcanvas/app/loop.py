@@ -100,7 +100,8 @@ class FrameLoop(Generic[Devices]):
     @property
     def opening_lines(self) -> list[str]:
         """For the terminal."""
-        return [f"The operator's page is at {self.outputs.address}"] if self.outputs.page else []
+        page = [f"The operator's page is at {self.outputs.address}"] if self.outputs.page else []
+        return page + self.session.hosting.opening_lines
 
     def tidy(self) -> None:
         """Once a show is loaded, so that no collection of it falls in a cue."""

@@ -47,6 +47,7 @@ class Outputs:
         self._displays = {
             name: Courier(sender.send, sender.close) for name, sender in senders.items()
         }
+        self._elsewhere: set[str] = set()  # the screens that another machine has run
         self._watched_since: float | None = None  # the preview, by `perf_counter`
         self._due = defaultdict[int, float](float)
         self._health: dict[str, str] = {}
@@ -80,6 +81,13 @@ class Outputs:
         self._times.append(now)
         frame, wardrobe = self._freeze.shown(studio.frame, studio.wardrobe)
         screens = studio.show.screens if studio.show.projecting else {}
+        peers = studio.company.link.peers
+        self._elsewhere |= {peer.name.casefold() for peer in peers if peer.kind == "screen"}
+        if self._elsewhere:
+            here = (
+                item for item in screens.items() if item[1].name.casefold() not in self._elsewhere
+            )
+            screens = dict(here)
         wanted = WantedScreens(screens, self._serve_preview())
         is_drawn = wanted.preview or screens
         self.screens.update(wanted, StageView(frame, wardrobe) if is_drawn else None, now)

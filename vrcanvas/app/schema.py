@@ -9,10 +9,11 @@ from vrcanvas.engine import records as engine
 from vrcanvas.engine.life import records as life
 from vrcanvas.engine.shots import records as shots
 from vrcanvas.engine.springs.records import SPRINGS
+from vrcanvas.engine.tracks.roles import ROLES
 from vrcanvas.show import records as show
 
 DECLARATIONS: tuple[Declaration, ...] = (
-    *(*engine.TABLES, *engine.VIEWS, SPRINGS),
+    *(*engine.TABLES, *engine.VIEWS, SPRINGS, ROLES),
     *shots.TABLES,
     *outfits.TABLES,
     *life.TABLES,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from vrcanvas import files, settings
 from vrcanvas.app import opening, processes, session_recording
+from vrcanvas.app.hosting import Hosting
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.opening import READING, ProjectRead
 from vrcanvas.app.schema import SCHEMA
@@ -73,6 +74,8 @@ class Session:
             self._bridge = Bridge(network) if network else None
             if self._bridge:
                 on_failure.callback(self._bridge.close)
+            self.hosting = Hosting(network or Network())
+            on_failure.callback(self.hosting.close)
             if record:
                 studio_settings = {k: v for k, v in chosen.items() if k.startswith(settings.PREFIX)}
                 self._recorder = InputRecorder(
@@ -82,6 +85,11 @@ class Session:
             self._begin(project)
             on_failure.pop_all()
         self._worker = Worker(pool)
+
+    @property
+    def path(self) -> Path:
+        """Of the project that is open."""
+        return self._store.file.path
 
     def _begin(self, project: Path | None) -> None:
         leftovers = untitled.leftovers(self._schema, rescued_only=project is not None)
@@ -162,6 +170,7 @@ class Session:
         events += self._worker.progress()
         events += inputs
         events += self._bridge.poll(controls.time) if self._bridge else []
+        events += self.hosting.poll(self.studio, controls.time)
 
         effects: list[messages.Effect] = []
         used = as_replayed(controls) if self._recorder else controls
@@ -175,6 +184,7 @@ class Session:
         if self._bridge:
             studio = self.studio
             self._bridge.send(effects, studio.host.remote, studio.frame, studio.wardrobe)
+        self.hosting.offer(self.studio)
         self.studio.stopwatch.lap("outputs")
         buzzes = [effect for effect in effects if isinstance(effect, Buzz)]
         for effect in effects:
@@ -216,6 +226,8 @@ class Session:
                 self._begin_opening(path)
             case messages.RestoreVersion(number):
                 self._begin_restoring(number)
+            case messages.OpenLink(place):
+                self.hosting.move_to(place)
             case messages.Quit():
                 self.quitting = True
 
@@ -284,6 +296,7 @@ class Session:
         self._left.append(self._store)
 
     def close(self) -> None:
+        self.hosting.close()
         if self._bridge:
             self._bridge.close()
         self.studio.stop_recording()

@@ -8,10 +8,12 @@ from vrcanvas.app.editor import Belongings, Editor
 from vrcanvas.app.instruments import INSTALLED, PARAMETERS
 from vrcanvas.controls import setup
 from vrcanvas.controls.parameters import SYSTEM_DIALOGS, Value
+from vrcanvas.controls.player_input import PlayerInput, PlayerNews
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.state import Controls, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.editor import messages
 from vrcanvas.editor.arrangement import PanelArrangement
+from vrcanvas.editor.company.company import Company
 from vrcanvas.editor.desk import Desk
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.messages import Effect, Event
@@ -47,6 +49,7 @@ class Studio:
     # These belong to one project, and are made anew when another is opened.
     engine: Engine
     show: Show
+    company: Company
     editors: list[Editor]  # by their seats' numbers
 
     def __init__(self, defaults: Mapping[str, Value], folder: Path) -> None:
@@ -59,19 +62,25 @@ class Studio:
         self._recent: list[str] = []
         hosts = self._belongings()
         self._bodies.readings = hosts.gear.readings
-        self._open([hosts], folder, Stopwatch())
+        self._open([hosts], folder, Stopwatch(), ())
 
     def _belongings(self) -> Belongings:
         gear, room = Gear(self.workspace, self._bodies), Room(self.workspace)
         return Belongings(gear, room, Desk(), PanelArrangement(), PanelSurface())
 
-    def _open(self, seats: list[Belongings], folder: Path, stopwatch: Stopwatch) -> None:
+    def _open(
+        self, seats: list[Belongings], folder: Path, stopwatch: Stopwatch, players: Iterable[str]
+    ) -> None:
         self.faults.stopped.clear()
         self.engine = engine = Engine(self.workspace, INSTALLED, self._bodies, self.faults)
         engine.stopwatch = stopwatch
         self.show = Show(engine)
+        kinds = {each.name: each.load(each.player) for each in INSTALLED if each.player}
+        self.company = Company(engine, self.show, kinds)
+        for name in players:
+            self.company.hear(PlayerNews(name, True))
         self.editors = [
-            Editor(number, engine, self.show, belongings, folder)
+            Editor(number, engine, self.show, self.company, belongings, folder)
             for number, belongings in enumerate(seats)
         ]
         self.host.offer_recent(self._recent)
@@ -81,7 +90,9 @@ class Studio:
     def add_seat(self) -> int:
         """For another person. Returns its number; `step` is then given their input too."""
         number, folder = len(self.editors), self.host.filing.write_to
-        self.editors.append(Editor(number, self.engine, self.show, self._belongings(), folder))
+        self.editors.append(
+            Editor(number, self.engine, self.show, self.company, self._belongings(), folder)
+        )
         return number
 
     @property
@@ -144,6 +155,7 @@ class Studio:
         for number, (seat_controls, seat_events) in enumerate([(controls, events), *guests]):
             self._hear(number, seat_controls, seat_events)
         editors, engine = self.editors[: 1 + len(guests)], self.engine
+        self.company.lend_gear(self.host.gear)
         for editor in editors:
             editor.read_hands(seconds)
         lap("gear")
@@ -159,6 +171,9 @@ class Studio:
             editor.use_tools(seconds)
             editor.touch_stage()
             lap("tools")
+
+        self.company.step(self.host.gear, self.host.surroundings.floor, seconds)
+        lap("tools")
 
         engine.in_room = controls.in_vr
         self.show.set_output()
@@ -178,6 +193,9 @@ class Studio:
             editor = self.editors[number]
             if isinstance(event, Signal):
                 editor.gear.hear(event)
+                continue
+            if isinstance(event, PlayerNews | PlayerInput):
+                self.company.hear(event)
                 continue
             if isinstance(event, Key | KeyUp | Text | Scroll | Modifiers | WindowSize):
                 editor.handle(event)
@@ -246,6 +264,7 @@ class Studio:
                     [editor.belongings for editor in self.editors],
                     host.filing.write_to,
                     self.stopwatch,
+                    self.company.players,
                 )
                 self.host.belongings.room.restore()
         if (page := self.host.toolbox.page) and page.closed:

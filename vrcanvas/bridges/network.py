@@ -6,9 +6,10 @@ import operator
 import re
 import socket
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
+from vrcanvas.bridges.link import codes
 from vrcanvas.errors import UserError, reason
 from vrcanvas.settings import PREFIX
 
@@ -67,6 +68,8 @@ class Network:
     web_port: int | None = None
     face_ports: tuple[int, ...] = ()
     phones: tuple[Address, ...] = ()  # whose iFacialMocap is asked to send
+    host: Address | None = None  # where players and screens may join
+    code: str = field(default="", repr=False)  # that they must give
 
     @property
     def is_open(self) -> bool:
@@ -145,6 +148,12 @@ def _own_address(text: str) -> str:
         return str(ipaddress.ip_address("127.0.0.1" if text.lower() == "localhost" else text))
     except ValueError:
         raise ValueError("give an IP address of this machine, or 0.0.0.0 for all of them") from None
+
+
+def hosting_place(text: str) -> Address:
+    """From a port, which is then on loopback; or from one of this machine's addresses and that."""
+    address, _, port = text.strip().rpartition(":")
+    return _own_address(address.strip("[]") or "localhost"), _port(port)
 
 
 def _subnet(text: str) -> Subnet:
@@ -231,4 +240,11 @@ def is_our_name(host: str) -> bool:
 def of_flags(settings: Mapping[str, str], options: Mapping[str, list[str] | None]) -> Network:
     """From a command's options, each of which may have been repeated."""
     given = {name: options.get(name.replace("-", "_")) for name in NAMES}
-    return parse(settings, {name: " ".join(words) for name, words in given.items() if words})
+    network = parse(settings, {name: " ".join(words) for name, words in given.items() if words})
+    if not (words := options.get("host")):
+        return network
+    try:
+        place = hosting_place(words[-1])
+    except ValueError as error:
+        raise UserError(f"--host cannot be '{words[-1]}'; {error}") from None
+    return replace(network, host=place, code=codes.from_environment() or codes.new())

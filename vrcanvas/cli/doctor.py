@@ -54,7 +54,7 @@ def vr_report(chosen: Mapping[str, str], choice: str) -> dict[str, Any]:
             rig.wait()
         while rig.headset and rig.headset.frames < FRAMES and time.monotonic() - began < PATIENCE:
             rig.wait()
-            controls, events = rig.poll(studio, time.monotonic() - began)[0]
+            controls, events = rig.poll(studio.host.surroundings.desk, time.monotonic() - began)[0]
             studio.step(controls, events)
             rig.update(studio)
             rig.draw()

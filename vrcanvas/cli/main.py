@@ -23,6 +23,8 @@ COMMANDS = {  # each one's module, and what it does
     "gait": ("gait", "write cycles of a quadruped's walk, trot or gallop"),
     "lipsync": ("lipsync", "move a character's mouth to the speech in a sound file"),
     "show": ("show", "run a project's cues for an audience, locked against edits"),
+    "join": ("joining", "play roles on a stage that another machine hosts"),
+    "screen": ("joining", "run one of the screens of a show that another machine hosts"),
     "demo": ("demo", "write a short show, made from what is built in"),
     "volume": ("volume", "show a stream of voxels in a virtual dome"),
     "render": ("render", "make a picture or a video of a clip or a project, with no display"),
@@ -79,6 +81,8 @@ class _Parser(argparse.ArgumentParser):
         add("--joints-to", metavar="HOST:PORT", help="stream every performer's joint positions")
         volume = "stream voxels: osc://HOST, multivox://HOST or ddp://HOST/16x16x16"
         add("--volume-to", metavar="URL", help=volume)
+        hint = "let players and screens join; from other machines if it has an address"
+        add("--host", metavar="[ADDRESS:]PORT", help=hint)
         add("--web", metavar="PORT", help="serve the operator's page")
 
     def device_options(self) -> None:
@@ -191,6 +195,19 @@ def _command_parser(name: str) -> _Parser:
         add("--venue", metavar="NAME", help="whose screens to open (default: the last chosen)")
         parser.device_options()
         parser.network_options()
+    elif name in ("join", "screen"):
+        add("place", metavar="HOST:PORT", help="as the host's --host has it")
+        whose = (
+            "yours, to which roles are given" if name == "join" else "of one of the venue's screens"
+        )
+        add("--name", required=True, help=whose)
+        if name == "join":
+            parser.device_options()
+            parser.port_options()
+            add("--allow", action="append", metavar="ADDRESS", help="hear gear only from here")
+            add("--ifacialmocap", action="append", metavar="HOST", help="ask a phone to send")
+        else:
+            add("--headless", action="store_true", help="open no window, to try the link")
     elif name == "demo":
         add("-o", "--output", type=Path, required=True, metavar="demo.vrcanvas")
     elif name == "volume":

@@ -22,6 +22,7 @@ from vrcanvas.devices.speaker import Speaker
 from vrcanvas.document import database
 from vrcanvas.editor.messages import Opened, Perform
 from vrcanvas.engine.records import CLIPS, PERFORMERS, VOICES
+from vrcanvas.engine.tracks.roles import name_problem
 from vrcanvas.errors import UserError, reason
 from vrcanvas.formats import sound
 from vrcanvas.render.graphics import has_display
@@ -61,7 +62,23 @@ def _action(action: CueAction, studio: Studio) -> Iterator[Finding]:
             yield OK, f"sends {action.address} to {action.to}"
 
 
-def _assets(player: Player) -> Iterator[Finding]:
+def _calls(studio: Studio, is_hosting: bool) -> Iterator[Finding]:
+    """Each problem once, at the first cue that has it."""
+    sheet, told = studio.show.call_sheet, set()
+    for cue in studio.show.runner.conductor.cues:
+        call = sheet.of(cue)
+        findings = [(FAIL, clash) for clash in call.clashes]
+        for name, held in call.roles.items():
+            if not name_problem(name):  # or else it is the host, or their gear
+                needs = f"{sheet.in_words(held)} has no player until {name} joins"
+                findings.append((NOTE, needs) if is_hosting else (FAIL, f"{needs}; give --host"))
+        yield from (
+            (level, f"cue {cue.number}: {text}") for level, text in findings if text not in told
+        )
+        told |= {text for _, text in findings}
+
+
+def _assets(player: Player, is_hosting: bool) -> Iterator[Finding]:
     studio = player.studio
     cues, document = studio.show.runner.conductor.cues, studio.workspace.document
     counts = (
@@ -74,6 +91,7 @@ def _assets(player: Player) -> Iterator[Finding]:
             yield from (
                 (level, f"cue {cue.number}: {text}") for level, text in _action(action, studio)
             )
+    yield from _calls(studio, is_hosting)
     for audio in document[AUDIO].values():
         try:
             sound.samples(audio.data)
@@ -109,6 +127,13 @@ def _ports(network: Network) -> Iterator[Finding]:
         try:
             ports.bound(network.listen, port, kind, flag).close()
             yield OK, f"{'UDP' if kind == socket.SOCK_DGRAM else 'TCP'} {port} is free"
+        except UserError as error:
+            yield FAIL, str(error)
+    if network.host:
+        try:
+            for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):
+                ports.bound(*network.host, kind, "--host").close()
+            yield OK, f"TCP and UDP {network.host[1]} are free for players"
         except UserError as error:
             yield FAIL, str(error)
     for display in network.displays:
@@ -154,7 +179,7 @@ def report(
     player.settle()
     groups = {
         "project": iter([(FAIL, problem) for problem in damage]),
-        "assets": _assets(player),
+        "assets": _assets(player, network.host is not None),
         "devices": _devices(player.studio, chosen, options),
         "ports": _ports(network),
         "screens": _screens(player.studio, options.headless),

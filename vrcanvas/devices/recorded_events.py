@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vrcanvas.controls import fingers, setup, signals, voice
+from vrcanvas.controls import fingers, player_input, setup, signals, voice
 from vrcanvas.controls.state import SIDES, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document import database
 from vrcanvas.document.schema import Schema
@@ -53,6 +53,8 @@ _EVENTS: dict[str, tuple[Any, tuple[Any, ...]]] = {  # each kind, and the types 
     "voice": (voice.VoiceBlock, (_NUMBER, list, _NUMBER, _NUMBER, str)),
     "microphone": (voice.MicrophoneState, (str, str, list, _NUMBER)),
     "microphone-switch": (voice.MicrophoneSwitch, (bool,)),
+    "player": (player_input.PlayerNews, (str, bool)),
+    "playing": (player_input.PlayerInput, (str, _NUMBER, str, str)),
     "command": (messages.Command, (str, (str, int, float, type(None)), int)),
     "gear": (messages.GearFile, (str,)),
     "listening": (messages.Listening, (str, list)),
@@ -115,6 +117,13 @@ def _voice_block(time: float, mouth: list[Any], level: float, noise: float, text
     return voice.VoiceBlock(time, weights, level, noise, samples)
 
 
+def _player_input(name: str, delay: float, hands: str, face: str) -> Event:
+    row, talk = _array(hands, *player_input.SHAPE), _array(face, player_input.TALK)
+    if not (player_input.are_usable(row) and player_input.is_usable_talk(talk) and delay >= 0):
+        raise ValueError("a player's input is out of range")
+    return player_input.PlayerInput(name, delay, row, talk)
+
+
 def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
     kind, types = _EVENTS[name]
     if len(values) != len(types) or not all(map(isinstance, values, types)):
@@ -131,6 +140,8 @@ def build(path: Path, schema: Schema, name: str, *values: Any) -> Event:
         raise ValueError("an offer is not a path and a summary")
     if kind in (signals.Tracker, signals.Fingers, signals.BodyPose):
         return _signal(kind, *values)
+    if kind is player_input.PlayerInput:
+        return _player_input(*values)
     if kind is voice.VoiceBlock:
         return _voice_block(*values)
     if kind is voice.MicrophoneState:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vrcanvas.controls.player_input import PlayerInput, PlayerNews
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.state import Buzz, Key, KeyUp, Modifiers, Scroll, Text, WindowSize
 from vrcanvas.document.document import Document
@@ -143,6 +144,29 @@ class Command(NamedTuple):
     ticket: int
 
 
+class PeerReport(NamedTuple):
+    """How the link to a player or a screen is doing."""
+
+    kind: str  # "player" or "screen"
+    name: str
+    delay: float  # seconds from their hands to the stage, or from the stage to them
+    loss: float  # the share of packets
+    trouble: str
+
+    @property
+    def figures(self) -> str:
+        return f"{1000 * self.delay:.0f} ms, {self.loss:.0%} lost"
+
+
+class LinkState(NamedTuple):
+    """Whether the stage is open to others. It is no event, so that no recording has its code."""
+
+    address: str = ""  # that they join; or nothing while it is closed
+    code: str = ""
+    peers: tuple[PeerReport, ...] = ()
+    is_opening: bool = False
+
+
 Event = (
     Key
     | KeyUp
@@ -174,6 +198,8 @@ Event = (
     | Listening
     | Traffic
     | Command
+    | PlayerNews
+    | PlayerInput
 )
 
 
@@ -195,6 +221,12 @@ class RestoreVersion(NamedTuple):
     number: int
 
 
+class OpenLink(NamedTuple):
+    """Asks for the stage to be opened to others at an address and a port; with None, closed."""
+
+    place: tuple[str, int] | None
+
+
 class Quit(NamedTuple):
     """Asks for the studio to be closed."""
 
@@ -204,7 +236,7 @@ class Reply(NamedTuple):
 
     ticket: int
     address: str
-    value: float | str | None = None
+    value: float | str | tuple[str, ...] | None = None
 
 
 class Refusal(NamedTuple):
@@ -225,6 +257,7 @@ Effect = (
     | Buzz
     | Notice
     | Quit
+    | OpenLink
     | Picked
     | Reply
     | Refusal

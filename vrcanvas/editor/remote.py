@@ -20,6 +20,7 @@ from vrcanvas.engine.choice import CLIP, SourceChoice
 from vrcanvas.engine.life.records import REACTIONS
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.screen import Framing
+from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.shots.things import address_on
 from vrcanvas.show.records import CUES
 from vrcanvas.show.show import Show
@@ -78,7 +79,7 @@ class Remote:
         project, every_tools = self._workspace.project, list(self._toolbox.all.values())
         bodies = [(key, playhead.act.body) for key, playhead in self._stage.performers.items()]
         tracks = [(key, track.name) for key, track in self._seat_tracks.shown.items()]
-        edits = [project.revisions[table.name] for table in (CLIPS, CUES, REACTIONS)]
+        edits = [project.revisions[table.name] for table in (CLIPS, CUES, REACTIONS, LANES)]
         if (seen := (bodies, tracks, edits, project.locked, every_tools)) != self._seen:
             found = [*self._playing(), *self._recording(), *self._settings]
             found += [*self._performers(), *self._private()]
@@ -217,6 +218,8 @@ class Remote:
             effects.append(Refusal(ticket, address, "unknown address"))
         elif address == "/ping":
             effects.append(Reply(ticket, "/pong"))
+        elif address == "/players" and argument is None:
+            effects.append(Reply(ticket, address, tuple(self._engine.tracks.seats.connected)))
         elif argument is None and endpoint.get:
             effects.append(Reply(ticket, address, endpoint.value()))
         elif (

@@ -10,7 +10,7 @@ from vrcanvas.engine.choice import SourceChoice
 from vrcanvas.engine.labels import SceneKey
 from vrcanvas.engine.playhead import Playhead
 from vrcanvas.engine.scene import Scene
-from vrcanvas.engine.tracks.tracks import HOST
+from vrcanvas.engine.tracks.roles import HOST
 
 FIRST_TAB = "clips"
 

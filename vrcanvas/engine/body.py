@@ -68,6 +68,7 @@ class Body:
     probes: Array  # (n, 4): some vertices, each as a joint and a place in its frame
     stretching: Stretching | None = None
     face: expressions.Face = field(default_factory=expressions.Face)
+    hidden: tuple[int, ...] = ()  # of its model's mesh nodes
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Bodies arrive from the worker once for each clip; keep one of each.
@@ -234,7 +235,8 @@ def without(body: Body, nodes: Collection[int]) -> Body:
     parts = [part.without(nodes) for part in body.parts]
     shown = [part for part in parts if len(part.triangles)]
     probes = _probes(shown, body.joints, body.binds) if shown else body.probes
-    return _bodies.setdefault(key, replace(body, key=key, parts=shown or parts[:1], probes=probes))
+    left = replace(body, key=key, parts=shown or parts[:1], probes=probes, hidden=(*sorted(nodes),))
+    return _bodies.setdefault(key, left)
 
 
 def probe(body: Body, positions: Array, turns: Array) -> Array:

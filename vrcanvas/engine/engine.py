@@ -195,4 +195,6 @@ class Engine:
     def _dress(self) -> None:
         if (dressed := (self.stage.cast.bodies, self.stage.expected)) != self._dressed:
             self._dressed = dressed
-            self.wardrobe = self.stage.cast.wardrobe()._replace(expected=self.stage.expected)
+            (bodies, skeletons, _), expected = self.stage.cast.wardrobe(), self.stage.expected
+            waiting = {body.key: skeleton for body, skeleton in expected.items()}
+            self.wardrobe = Wardrobe(bodies, {**waiting, **skeletons}, list(expected))

@@ -90,6 +90,17 @@ class FaceFit:
             if joint and (part := naming.face_part(name)) and part in wanted - self._parts.keys():
                 self._parts[part] = _turned(skeleton, joint, int(skeleton.body_parents[joint]))
 
+    @property
+    def joints(self) -> list[int]:
+        """Those that it turns."""
+        return [each.joint for each in (*(each for each, _ in self._neck), *self._parts.values())]
+
+    @property
+    def morphs(self) -> list[int]:
+        """And those that it sets. The last two are the gaze."""
+        count = len(self._skeleton.morphs)
+        return [*self._shapes.columns.tolist(), *((count - 2, count - 1) if self._has_gaze else ())]
+
     @cached_property
     def summary(self) -> str:
         """What it moves, in words."""

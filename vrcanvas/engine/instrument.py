@@ -17,6 +17,7 @@ class Instrument(NamedTuple):
     package: str
     sources: str  # a function that is given a Scene, and returns its Sources
     tools: str = ""  # a class of Tools, which is given a ToolContext
+    player: str = ""  # a class of RolePlayer, if people who have no editor can play its tracks
     tables: str = ""  # a tuple of the Tables that it keeps in a project
     views: str = ""  # a tuple of Views, which are saved but not undone
     public_parameters: tuple[Parameter, ...] = ()  # for OSC, mappings, cues and the operator's page

@@ -32,6 +32,8 @@ class MouthFit:
         # A phone moves shapes that the visemes do not, and two open jaws would add up.
         rivals = (n for n, morph in enumerate(skeleton.morphs) if mouths.is_of_speech(morph.name))
         self._columns = np.array([*own, *(n for n in rivals if n not in own)], np.int64)
+        self.morphs: list[int] = self._columns.tolist()  # that it moves
+        self.joints = [] if mouth is None or mouth.jaw is None else [mouth.jaw]
         if mouth is None:
             return
         self._matrix = np.zeros((len(mouth.matrix), len(self._columns)))

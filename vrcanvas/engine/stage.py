@@ -48,7 +48,7 @@ class Stage:
         self.offstage: frozenset[int] = frozenset()  # performers who are posed, but not shown
         self.backdrop: Backdrop | None = None  # in place of the chosen one, during a crossfade
         self.output = Output()
-        self.expected: list[Body] = []  # that cues may bring on
+        self.expected: dict[Body, Skeleton] = {}  # that cues may bring on
         # How it was last posed.
         self.stacked: Mapping[int, ClipLayer] = {}
         self.driven: set[int] = set()  # who show something other than their clip or a preview

@@ -59,6 +59,15 @@ class HandOver(NamedTuple):
     also: tuple[int, ...] = ()  # more tracks, that are played together with that one
 
 
+class GiveRole(NamedTuple):
+    """A cue action that says who plays one of a performer's tracks whenever it is live."""
+
+    performer: int
+    track: int
+    player: str  # with none, it goes back to the host; or a part, to whoever has its track
+    part: str = ""  # of the track, such as a marionette's leg bar
+
+
 class Overdub(NamedTuple):
     """A cue action that records one of a performer's tracks for a number of seconds."""
 
@@ -83,7 +92,16 @@ class Send(NamedTuple):
 
 
 CueAction = (
-    SetCast | SetScenery | SetValues | PlayClip | PlayTracks | HandOver | Overdub | PlaySound | Send
+    SetCast
+    | SetScenery
+    | SetValues
+    | PlayClip
+    | PlayTracks
+    | HandOver
+    | GiveRole
+    | Overdub
+    | PlaySound
+    | Send
 )
 
 

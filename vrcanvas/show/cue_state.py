@@ -10,6 +10,7 @@ from vrcanvas.motion.stance import Stance
 from vrcanvas.show.cue import (
     Cue,
     CueAction,
+    GiveRole,
     HandOver,
     Overdub,
     PlayClip,
@@ -47,6 +48,11 @@ class CueState(NamedTuple):
     lead: int = 0
     values: Mapping[str, Value] = {}
     loops: frozenset[int] = frozenset()  # sounds
+    players: Mapping[tuple[int, str], str] = {}  # by track and part
+
+    @property
+    def live_tracks(self) -> set[int]:
+        return {track for role in self.roles.values() for track in role.live_tracks}
 
     def _given(self, performers: Iterable[int], role: Role) -> "CueState":
         return self._replace(roles={**self.roles, **dict.fromkeys(performers, role)})
@@ -70,6 +76,8 @@ class CueState(NamedTuple):
                 layers = self._layers(first) if to == TRACK else ()
                 role = Role(to, key, layers=layers, understudy=understudy, also=also)
                 return self._given(performers, role)._replace(lead=first)
+            case GiveRole(_, track, player, part):
+                return self._replace(players={**self.players, (track, part): player})
             case Overdub(performer, track):
                 layers = tuple(dict.fromkeys((*self._layers(performer), track)))
                 role = Role(TRACK, layers=layers)

@@ -1,10 +1,11 @@
 """The roles that someone plays live, on a track or as a tracked body, and their understudies."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from vrcanvas.controls.state import Controls
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.tracks.roles import ROLES, giving
 from vrcanvas.engine.transitions import Transitions
 from vrcanvas.show.cue import Overdub
 from vrcanvas.show.cue_state import BODY, TRACK, Role
@@ -23,20 +24,32 @@ class LiveRoles:
         self._clips, self._transitions = clips, transitions
         self.overdub: Overdub | None = None
         self.controls = Controls(0.0)  # of whoever plays these roles
-        self._watches: dict[int, Watch] = {}  # by performer
+        self._watches: dict[tuple[int, int], Watch] = {}  # by performer and track, or 0 for a body
+        self._players: Mapping[tuple[int, str], str] = {}  # as cues last had them
         self._puppeteer = Presence()
 
     @property
     def understudied(self) -> set[int]:
         """The performers whose understudy is on."""
-        return {performer for performer, watch in self._watches.items() if watch.lost}
+        return {performer for (performer, _), watch in self._watches.items() if watch.lost}
 
-    def begin(self, performer: int) -> None:
-        self._watches[performer] = Watch()
+    def begin(self, performer: int, tracks: Iterable[int]) -> None:
+        self.end(performer)
+        self._watches |= {(performer, track): Watch() for track in tracks}
         self._puppeteer.begin()
 
     def end(self, performer: int) -> None:
-        self._watches.pop(performer, None)
+        self._watches = {key: watch for key, watch in self._watches.items() if key[0] != performer}
+
+    def give_roles(self, players: Mapping[tuple[int, str], str], afresh: bool) -> None:
+        """Only those that have changed, so that what the operator has given meanwhile stands."""
+        project, before = self._workspace.project, {} if afresh else self._players
+        self._players = players
+        if afresh:
+            project.reclaim(ROLES.name)
+        for (track, part), name in players.items():
+            if before.get((track, part)) != name:
+                project.lend(giving(project.document, track, part, name))
 
     def give_back(self, performer: int, role: Role) -> None:
         """The user has chosen something else for them, so their role's tracks stop."""
@@ -54,9 +67,10 @@ class LiveRoles:
         """Arm the tracks that are live, and play those that are layers or understudies."""
         tracks, known = self._tracks, self._workspace.document[LANES].keys()
         track_roles = {key: role for key, role in roles.items() if role.source == TRACK}
-        understudied, were_cued = self.understudied, tracks.cued
-        played = (role for key, role in track_roles.items() if key not in understudied)
-        live = {track for role in played for track in role.live_tracks} & known
+        were_cued = tracks.cued
+        lost = {track for (_, track), watch in self._watches.items() if watch.lost}
+        live = {track for role in track_roles.values() for track in role.live_tracks}
+        live = (live - lost) & known
         if self.overdub:
             live.add(self.overdub.track)
         named = {track for role in track_roles.values() for track in role.live_tracks + role.layers}
@@ -66,6 +80,10 @@ class LiveRoles:
                 tracks.disarm(track)
         for track in sorted(live):
             tracks.arm(track)
+        for track in sorted(live - tracks.armed.keys()):
+            name = self._workspace.document[LANES][track].name
+            problem = f"{name} needs hands that another role has, so its take plays"
+            self._workspace.tell(f"{problem}. Give one of them to another player.", True)
         if tracks.cued and (from_the_top or not were_cued) and not tracks.recording:
             self._transport.seek(0.0, longest=0.0)
 
@@ -74,7 +92,7 @@ class LiveRoles:
         if overdub.performer in self._stage.offstage or not self._workspace.saving:
             return
         self.overdub = overdub
-        self.begin(overdub.performer)
+        self.begin(overdub.performer, [overdub.track])
         self.cue_tracks(roles)
         self._tracks.overdub(overdub.track, overdub.seconds)
 
@@ -91,10 +109,12 @@ class LiveRoles:
         if self.overdub and not self._tracks.recording:
             self.end_overdub(roles)
         missing_hands = self._puppeteer.missing(self.controls)
-        for performer, watch in list(self._watches.items()):
-            number, missing = self._stage.number(performer), missing_hands
+        for (performer, track), watch in list(self._watches.items()):
+            number = self._stage.number(performer)
+            missing = self._tracks.seats.missing_of(self._workspace.document, track)
             if roles[performer].source == BODY:
                 missing = "" if self._bodies.state_of(number) == "live" else "The tracked body"
+            missing = missing_hands if missing is None else missing
             if not watch.changed(bool(missing), self._workspace.time):
                 continue
             self._clips.stop(performer)
@@ -108,7 +128,12 @@ class LiveRoles:
             self.cue_tracks(roles)
 
     def _send_understudy_on(self, performer: int, roles: Mapping[int, Role]) -> None:
-        """If the cue names none, a body has the performer's own clip, and a track its take."""
+        """If the cue names none, a body has the performer's own clip, and a track its take.
+
+        A clip would cover the others who play the same puppet, so it waits until all are lost.
+        """
+        if not all(watch.lost for key, watch in self._watches.items() if key[0] == performer):
+            return
         role = roles[performer]
         usual_clip = self._casting.choices[performer].clip if role.source == BODY else 0
         self._clips.play(performer, role.understudy or usual_clip, carrying_on=True)

@@ -49,7 +49,7 @@ class Preparation:
         for name, track_source in self._mixer.sources.items():
             track_source.expect(self._live_settings(cues, name))
         acts = self._cued_acts(cues) + [act for source in sources for act in source.prepared]
-        self._stage.expected = list(dict.fromkeys(act.body for act in acts))
+        self._stage.expected = {act.body: act.clip.skeleton for act in acts}
 
     def _expect_performers(self, cues: list[Cue]) -> None:
         handed = defaultdict[str, set[int]](set)  # by source
@@ -83,7 +83,7 @@ class Preparation:
         state, settings, tried = CueState(), [], []
         for cue in cues:
             state = state.after([cue])
-            live = {track for role in state.roles.values() for track in role.live_tracks}
+            live = state.live_tracks
             live |= {action.track for action in cue.actions if isinstance(action, Overdub)}
             if not live or (staged := (live, state.cast, state.scenery)) in tried:
                 continue

@@ -12,6 +12,7 @@ from vrcanvas.document.typed_json import from_json, to_json
 from vrcanvas.engine import look, screen
 from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.stored_tracks import SOUND_FORM
+from vrcanvas.engine.tracks.roles import name_problem
 from vrcanvas.formats.sound import Sound
 from vrcanvas.show import cue
 from vrcanvas.show.cue import Cue, CueAction
@@ -23,6 +24,7 @@ _ACTIONS: dict[str, type[CueAction]] = {  # by the "kind" that each is stored wi
     "play": cue.PlayClip,
     "mix": cue.PlayTracks,
     "hand": cue.HandOver,
+    "role": cue.GiveRole,
     "overdub": cue.Overdub,
     "sound": cue.PlaySound,
     "send": cue.Send,
@@ -70,6 +72,8 @@ def _restore_action(fields: dict[str, Any], attachments: Attachments) -> CueActi
             return cue.SetValues(tuple(_known_values(values, attachments.find_parameter)))
         case cue.HandOver(performers):
             require(performers, _UNUSABLE)
+        case cue.GiveRole(_, _, player):
+            require(not (player and name_problem(player, False)), _UNUSABLE)
         case cue.Overdub(_, _, seconds):
             require(0 < seconds <= cue.LONGEST, _UNUSABLE)
         case cue.PlaySound(_, how):
@@ -96,7 +100,7 @@ def _clips_of_cue(record: Cue) -> Iterator[int]:
             yield action.understudy
 
 
-def _checked_screen(record: Screen) -> Screen:
+def checked_screen(record: Screen) -> Screen:
     require(record.camera in screen.CAMERAS and record.backdrop in ("", *look.BACKDROPS), _UNUSABLE)
     require(all(len(quad) == 4 for quad in (record.corners, *record.masks)), _UNUSABLE)
     require(screen.is_convex(record.corners) and len(record.masks) <= screen.MOST_MASKS, _UNUSABLE)
@@ -130,7 +134,7 @@ _Progress = tuple[str, list[tuple[str, float, str]], bool, bool, _Levels, _Level
 
 CUES = Table("cues", int, Cue, form=_CUE_FORM, uses=_clips_of_cue, noun="cue")
 AUDIO = Table("audio", int, Sound, form=SOUND_FORM)  # that cues play
-SCREENS = Table("screens", int, Screen, checked=_checked_screen, noun="screen")  # of every venue
+SCREENS = Table("screens", int, Screen, checked=checked_screen, noun="screen")  # of every venue
 
 TABLES = (CUES, AUDIO, SCREENS)
 VIEWS = (

@@ -111,7 +111,7 @@ class Runner:
         self.staging.end_overdub()
         self.levels.release()
         self._workspace.project.reclaim("parameters")
-        self.cue_state = CueState().after(map(self._playable, self.conductor.on_stage))
+        self.cue_state = CueState().after(map(self.playable, self.conductor.on_stage))
         # The audience's stage must be the same whether or not a desk's view scrolls.
         self.levels.set({parameters.FOLLOW.address: False, **self.cue_state.values}, 0.0)
         self.levels.voices = {
@@ -173,8 +173,8 @@ class Runner:
         overtaken = self.conductor.stop()
         self._tell_called_off(waiting)
         if overtaken:
-            self.cue_state = CueState().after(map(self._playable, self.conductor.on_stage))
-            addresses = CueState().after(map(self._playable, overtaken)).values
+            self.cue_state = CueState().after(map(self.playable, self.conductor.on_stage))
+            addresses = CueState().after(map(self.playable, overtaken)).values
             self.levels.owe({address: self.cue_state.values[address] for address in addresses})
 
     def _halt(self) -> None:
@@ -227,7 +227,7 @@ class Runner:
             for key, value in progress.to_state().items():
                 self._workspace.project.set_state(key, value)
 
-    def _playable(self, cue: Cue) -> Cue:
+    def playable(self, cue: Cue) -> Cue:
         possible = (
             action for action in cue.actions if cue.armed and not self._wording.lacking(action)
         )
@@ -235,7 +235,7 @@ class Runner:
 
     def _length(self, cue: Cue) -> float:
         document, lengths = self._workspace.document, [cue.fade]
-        for action in self._playable(cue._replace(armed=True)).actions:
+        for action in self.playable(cue._replace(armed=True)).actions:
             match action:
                 case PlayClip(_, clip, False):
                     lengths.append(document[CLIPS][clip].clip.duration)
@@ -254,8 +254,8 @@ class Runner:
             if missing := self._wording.lacking(action):
                 workspace.tell(f"Cue {cue.number}: {missing} is gone. The rest goes on.", True)
         # The stage is the sum of the cues in their own order, whenever each of them began.
-        cue, skipped = self._playable(cue), list(map(self._playable, beginning.skipped))
-        later = list(map(self._playable, beginning.later))
+        cue, skipped = self.playable(cue), list(map(self.playable, beginning.skipped))
+        later = list(map(self.playable, beginning.later))
         self.cue_state, since = (
             self.cue_state.after([*skipped, cue, *later]),
             CueState().after(later),

@@ -5,6 +5,7 @@ from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.frame import Output
 from vrcanvas.engine.screen import Screen
 from vrcanvas.show import operations
+from vrcanvas.show.call_sheet import CallSheet
 from vrcanvas.show.preparing import Preparation
 from vrcanvas.show.records import SCREENS, is_staged
 from vrcanvas.show.runner import Runner
@@ -21,6 +22,7 @@ class Show:
         self._cameras = engine.cameras
         self.wording = Wording(engine.workspace, engine.casting)
         self.runner = Runner(engine, self.wording)
+        self.call_sheet = CallSheet(engine, self.runner, self.wording)
         self.projecting = False  # whether the venue's screens are open
         self._preparation = Preparation(engine, self.runner.staging.clips)
         self._screens: tuple[object, dict[int, Screen]] = (None, {})

@@ -65,6 +65,7 @@ class Staging(Source):
             self._cameras.cut()
         if afresh:
             self.live.disarm_all()
+        self.live.give_roles(state.players, afresh)
         starts_takes = any(roles[key].layers and not roles[key].key for key in on_tracks)
         self.live.cue_tracks(self.roles, from_the_top=starts_takes)
 
@@ -98,7 +99,7 @@ class Staging(Source):
         if role.source == CLIP:
             self.clips.play(performer, role.key, carrying_on=bool(before) and not is_placed)
         elif role.source == BODY or (role.source == TRACK and role.key):
-            self.live.begin(performer)
+            self.live.begin(performer, role.live_tracks or (0,))
         elif source is not self and (is_placed or before != role):
             self._faults.stopped.discard(self._owner(source.name))
             source.hand_over(performer)

@@ -11,10 +11,12 @@ from vrcanvas.engine.labels import label_of
 from vrcanvas.engine.records import CLIPS, LABELS, PERFORMERS, PROPS
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots.records import LANES
+from vrcanvas.engine.tracks.track_source import TrackSource
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.show.cue import (
     Cue,
     CueAction,
+    GiveRole,
     HandOver,
     Overdub,
     PlayClip,
@@ -29,7 +31,7 @@ from vrcanvas.show.records import AUDIO, CUES
 
 
 def performers_of(action: CueAction) -> tuple[int, ...]:
-    if isinstance(action, PlayTracks | Overdub):
+    if isinstance(action, PlayTracks | Overdub | GiveRole):
         return (action.performer,)
     return action.performers if isinstance(action, PlayClip | HandOver) else ()
 
@@ -74,7 +76,7 @@ class Wording:
                 missing = "a clip"
             case PlayTracks(_, tracks) if not document[LANES].keys() >= set(tracks):
                 missing = "a track"
-            case Overdub(_, track):
+            case Overdub(_, track) | GiveRole(_, track):
                 missing = "" if track in document[LANES] else "a track"
             case HandOver(_, "track", track, _, also):
                 missing = "" if document[LANES].keys() >= {track, *also} else "a track"
@@ -104,6 +106,12 @@ class Wording:
         noun = "performers" if len(numbers) > 1 else "performer"
         numbered = f"{noun} {', '.join(runs)}" if numbers else ""
         return ", ".join(filter(None, (*names.values(), numbered))) or "nobody"
+
+    def of_role(self, track: int, part: str = "") -> str:
+        lane = self._document[LANES][track]
+        source = self._casting.sources.get(lane.source)
+        parts = source.parts_of(track) if part and isinstance(source, TrackSource) else {}
+        return f"{parts.get(part, part) or lane.name} of {self._who([lane.owner])}"
 
     def of_action(self, action: CueAction) -> str:
         document, who = self._document, self._who(performers_of(action))
@@ -139,6 +147,9 @@ class Wording:
                 else:
                     name = self._casting.sources[to].label
                 return f"Hand {who} to {name}{spare}"
+            case GiveRole(_, track, player, part):
+                usual = "its track's player" if part else "the host"
+                return f"Give {self.of_role(track, part)} to {player or usual}"
             case Overdub(_, track, seconds):
                 return f"Overdub {document[LANES][track].name} on {who} for {seconds:g} s"
             case PlaySound(sound, how):

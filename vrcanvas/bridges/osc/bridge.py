@@ -138,9 +138,9 @@ class Bridge:
                 continue
             elif isinstance(effect, Reply):
                 _, sender, link = self._asked[effect.ticket]
-                packet = build_msg(
-                    PREFIX + effect.address, [] if effect.value is None else [effect.value]
-                ).dgram
+                value = () if effect.value is None else effect.value
+                values = list(value) if isinstance(value, tuple) else [value]
+                packet = build_msg(PREFIX + effect.address, values).dgram
                 if isinstance(link, Connection):
                     link.send(packet)
                 else:
@@ -150,9 +150,13 @@ class Bridge:
                 self._decoder.meter.reject(
                     effect.fault, self._asked[effect.ticket].sender, PREFIX + effect.address
                 )
-        self._ports.flush()
         self._query.update(remote)
         self._streams.update(frame, wardrobe, self._time)
+        self.keep_up()
+
+    def keep_up(self) -> None:
+        """Once a frame: ask the senders that must be asked, and gather what has gone wrong."""
+        self._ports.flush()
         if self._network.qtm and self._time >= self._qtm_due:
             self._qtm_due = self._time + QTM_RETRY
             start = next(

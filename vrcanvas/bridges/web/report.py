@@ -16,6 +16,7 @@ _ELSEWHERE = (
     "/osc/",
     "/playback/position",
     "/performer/",
+    "/players",
     "/record/arm",
 )
 

@@ -18,6 +18,7 @@ from vrcanvas.editor.messages import Listening, Traffic
 from vrcanvas.editor.records import MAPPINGS
 from vrcanvas.engine.live_bodies import Bodies
 from vrcanvas.engine.panels import Panel
+from vrcanvas.engine.tracks.roles import GEAR
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.jobs import Lane
 from vrcanvas.motion.builtin import avatar
@@ -68,6 +69,8 @@ class Gear:
         self.watcher: Callable[[], None] = lambda: None  # that page's work in each frame
         self.calibrating = False  # then the gear's hands press nothing
         self.taken: set[str] = set()  # buttons that play reactions, and so do nothing else
+        self.lent: set[str] = set()  # which of GAMEPAD and GEAR has a role of its own
+        self.lent_hands = {side: Hand() for side in SIDES}  # the trackers', while they have
         self._mouse_at = -math.inf
         self._risen: set[str] = set()
 
@@ -158,6 +161,8 @@ class Gear:
             if controls.in_vr and self._workspace.value(STEADY):
                 device = gear_hand.steadied(device, time)
             hand = gear_hand.update(device, self.setup, standing, panel, time)
+            if GEAR in self.lent and (hand is None or hand.in_air):
+                self.lent_hands[side], hand = hand or Hand(), None
             is_mouse = standing and side == "right" and device.tracked
             yields = is_mouse and (time - self._mouse_at < MOUSE_KEEPS or (hand and hand.lost))
             made[side] = (

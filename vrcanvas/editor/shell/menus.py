@@ -12,7 +12,7 @@ MenuLines = list[Button | None]
 # Actions' names, with a dash between groups. One that ends in a colon is all that begin so.
 _MENUS = {
     "File": "open open-folder - recent: - save-as export - panel:versions - quit",
-    "Edit": "undo redo - keep delete inspect - search - settings gear",
+    "Edit": "undo redo - keep delete inspect - search - settings gear players",
     "View": "view maximise recentre tabletop life-size - frame frame-all from: - "
     "zoom-in zoom-out fit - timings",
     "Scene": "add-performer add-pip change-into-pip next-performer turn-performer "

@@ -12,6 +12,7 @@ from vrcanvas.show.show import Show
 
 # How their names begin. None of them changes what the audience sees.
 _UNDER_THE_LOCK = (
+    "players",
     "lock",
     "microphone",
     "view",

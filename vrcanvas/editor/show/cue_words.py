@@ -9,6 +9,7 @@ from vrcanvas.editor.ui.painter import Painter
 from vrcanvas.editor.ui.widgets import Ui
 from vrcanvas.show.cue import (
     Cue,
+    GiveRole,
     HandOver,
     Overdub,
     PlayClip,
@@ -28,6 +29,7 @@ ICONS = {
     PlayClip: "film",
     PlayTracks: "bars-staggered",
     HandOver: "hand",
+    GiveRole: "user-group",
     Overdub: "circle-dot",
     PlaySound: "volume-high",
     Send: "tower-broadcast",

@@ -32,7 +32,7 @@ class ShowInspector:
             self._draw_standby(ui)
             return
         ui.title(self._show.venue, "masks-theater", "Venue")
-        ui.buttons(self._actions.button("screens"))
+        ui.buttons(*self._actions.buttons("screens", "players"))
         ui.space()
         if ui.section("cast", "Cast and scenery", icon="users"):
             self._draw_cast(ui)

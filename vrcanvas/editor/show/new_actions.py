@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from vrcanvas.controls import parameters
 from vrcanvas.editor.chooser import FileChooser
+from vrcanvas.editor.company.player_picker import PlayerPicker
 from vrcanvas.editor.dialog import Dialog
 from vrcanvas.editor.picker import Picker
 from vrcanvas.editor.show.cue_words import ICONS
@@ -20,6 +21,7 @@ from vrcanvas.engine import shapes
 from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.labels import performer_names
 from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.tracks.roles import WHOLE_TRACK
 from vrcanvas.errors import UserError
 from vrcanvas.formats import sound
 from vrcanvas.show.capture import StageCapture
@@ -27,6 +29,7 @@ from vrcanvas.show.cue import (
     LONGEST,
     SOUNDINGS,
     CueAction,
+    GiveRole,
     HandOver,
     Overdub,
     PlayClip,
@@ -75,8 +78,8 @@ class NewCueActions:
 
         light = partial(capture.values, (parameters.BACKDROP, *parameters.LIGHTS))
         camera = partial(capture.values, (parameters.CAMERA, *parameters.SHOT))
-        play, hand, overdub = (
-            partial(self._who, then) for then in (self._play, self._hand, self._overdub)
+        play, hand, overdub, role = (
+            partial(self._who, then) for then in (self._play, self._hand, self._overdub, self._role)
         )
         ui.buttons(
             captured("cast", ICONS[SetCast], capture.cast),
@@ -84,6 +87,7 @@ class NewCueActions:
             captured("light", "lightbulb", light),
             captured("camera", "video", camera),
             button("value", "Parameter…", ICONS[SetValues], "Set or fade any one", self._value),
+            button("role", "Role…", ICONS[GiveRole], "Give a track to a player", role),
         )
         ui.buttons(
             button("play", "Play…", ICONS[PlayClip], "A clip, a take or the tracks", play),
@@ -155,6 +159,27 @@ class NewCueActions:
             self._pick(title, spare, lambda clip: add(action._replace(understudy=clip)))
 
         self._pick("Hand them to what?", labels, chosen)
+
+    def _role(self, performer: int) -> None:
+        labels: dict[tuple[int, str], str] = {}
+        for track, name in self._live_tracks(performer).items():
+            source = self._mixer.sources[self._mixer.of(performer)[track].source]
+            parts = source.parts_of(track).items()
+            labels |= {(track, WHOLE_TRACK): name} | {
+                (track, part): f"{name}: {label}" for part, label in parts
+            }
+
+        def chosen(role: tuple[int, str]) -> None:
+            track, part = role
+            self._page.inner = PlayerPicker(
+                self._tracks,
+                lambda player: self._page.add(GiveRole(performer, track, player, part)),
+            )
+
+        if labels:
+            self._pick("Which role?", labels, chosen)
+        else:
+            self._workspace.tell("That performer has no puppet or marionette track.", True)
 
     def _overdub(self, performer: int) -> None:
         def timed(track: int, text: str) -> None:

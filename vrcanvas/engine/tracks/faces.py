@@ -18,7 +18,7 @@ WIDTH = HEAD_TURN.stop + 1  # the last is its weight
 
 
 @functools.lru_cache(maxsize=32)
-def _fit_of(rig: Rig) -> FaceFit:
+def fit_of(rig: Rig) -> FaceFit:
     return FaceFit(rig.act)
 
 
@@ -52,7 +52,7 @@ class FaceMotion:
         if mirrored:
             shapes, head = shapes[arkit.MIRRORED], arkit.mirrored_turn(head)
         face = FaceSample(shapes, head, weight)
-        _fit_of(rig).lay(face, pose[:, slots.TURN], pose[:, slots.PLACE], morphs)
+        fit_of(rig).lay(face, pose[:, slots.TURN], pose[:, slots.PLACE], morphs)
 
 
 def _between(start: Array, end: Array, share: float) -> Array:

@@ -7,6 +7,7 @@ from vrcanvas.engine.props.hands import Grasp
 from vrcanvas.engine.shots.lanes import ShotLane
 from vrcanvas.engine.source import Beneath
 from vrcanvas.engine.tracks import mix
+from vrcanvas.engine.tracks.player_talk import PlayerTalk
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import Layout, LiveSample, Take
 from vrcanvas.kernels import Array
@@ -39,7 +40,7 @@ class ArmedLane:
     takes_hands = True  # whether it has its seat's grips, sticks and mouse
 
     def __init__(self) -> None:
-        self.seat = 0  # that armed it
+        self.seat = 0  # that plays it
 
     @property
     def layout(self) -> Layout:
@@ -86,6 +87,8 @@ class LiveTrack(ArmedLane):
         super().__init__()
         self.rig = rig
         self.grasps: list[Grasp] = []  # that have yet to be carried out
+        self.talk = PlayerTalk()  # of a player on another machine
+        self.delay = 0.0  # seconds since they did what it is now playing
 
     def play(self, given: LiveInput, beneath: Beneath) -> LiveSample:
         """`beneath` gives what a performer would show with no tracks."""

@@ -41,6 +41,7 @@ class Pass:
     talk: TalkWriter
     saved_at: float  # by the studio's clock
     rows: list[Array] = field(default_factory=list)  # not yet in a chunk
+    latest: float = -math.inf  # the time of its last row, if a player's delay moves those
     has_voice: bool = False  # the microphone is recorded with it
     has_face: bool = False  # and so is its performer's phone
 
@@ -170,6 +171,14 @@ class Recorder:
             return None
         is_plain = strip.speed == 1 and not (strip.repeats or strip.mirrored or strip.route)
         return strip if is_plain else None
+
+    def is_in_order(self, track: int, time: float) -> bool:
+        """For a row that is put back to when a distant player moved. `time` is its take's."""
+        if not (recording := self.passes.get(track)):
+            return False
+        if is_later := time > recording.latest and time + recording.offset >= self.begin:
+            recording.latest = time
+        return is_later
 
     def add(self, track: int, row: Array) -> None:
         if (recording := self.passes.get(track)) and not self.counting:

@@ -32,6 +32,10 @@ class TrackSource(Source):
     def arm(self, track: int, rig: Rig) -> LiveTrack:
         raise NotImplementedError
 
+    def parts_of(self, track: int) -> dict[str, str]:
+        """The labels of those that can be given to another player, by their names."""
+        return {}
+
     def refitted(self, track: int, rig: Rig) -> list[Change]:
         """The changes to a track's setup, for its performer to become another character."""
         return []

@@ -29,13 +29,17 @@ from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveThing, LiveTra
 from vrcanvas.engine.tracks.live_props import LiveProps
 from vrcanvas.engine.tracks.live_stage import LiveStage
 from vrcanvas.engine.tracks.recorder import Recorder
-from vrcanvas.engine.tracks.takes import LiveSample, Take
+from vrcanvas.engine.tracks.roles import FIRST_PLAYER, HOST, ROLES, PlayerSeats
+from vrcanvas.engine.tracks.takes import Layout, LiveSample, Take
 from vrcanvas.engine.tracks.voice_track import LiveVoiceTrack
 from vrcanvas.kernels import Array
 from vrcanvas.motion import slots
 
 FOLLOW_ON = 0.5  # seconds past the mix's end for which a track that needs no hands is recorded
-HOST = 0  # the seat of whoever started the studio
+
+
+def _layout_of(live: ArmedLane) -> Layout:
+    return live.talk.widened(live.rig, live.layout) if isinstance(live, LiveTrack) else live.layout
 
 
 class Tracks(Source):
@@ -54,6 +58,8 @@ class Tracks(Source):
         self.recorder = Recorder(scene.workspace, scene.transport, self.mixer, bodies)
         self._props = LiveProps(scene.stage, self.recorder)
         self.armed: dict[int, ArmedLane] = {}  # by track
+        self.seats = PlayerSeats()
+        self._roles_seen = -1  # their table's revision
         self.standing_by: dict[int, int] = {}  # tracks just recorded, and the seat that did
         self.cued: frozenset[int] = frozenset()  # tracks that a show plays, over and over
         self.first = 0.0  # seconds at which the shot begins
@@ -126,7 +132,34 @@ class Tracks(Source):
             ):
                 self._stop_seat(live.seat)
                 self.armed.pop(key, None)
+        self._follow_roles()
         self._choose_tracks()
+
+    def _follow_roles(self) -> None:
+        """An armed track that has been given to someone else carries on, in their hands."""
+        project, moved = self._workspace.project, []
+        if project.revisions[ROLES.name] == self._roles_seen:
+            return
+        self._roles_seen = project.revisions[ROLES.name]
+        for key, live in self.armed.items():
+            if (seat := self._seat_for(key, live.seat)) != live.seat:
+                live.seat = seat
+                moved.append(key)
+        for key in moved:
+            if live_now := self.armed.get(key):
+                self._displace(key, live_now)
+
+    def _seat_for(self, key: int, wanted: int) -> int:
+        """A track that has been given to a player is theirs, whoever arms it."""
+        given = self.seats.of_track(self._workspace.document, key)
+        return given if given is not None else HOST if wanted >= FIRST_PLAYER else wanted
+
+    def _displace(self, key: int, live: ArmedLane) -> None:
+        others = self.armed.items()
+        displaced = [rival for rival, other in others if rival != key and live.excludes(other)]
+        self.recorder.stop_tracks(displaced)
+        for rival in displaced:
+            del self.armed[rival]
 
     def _choose_tracks(self) -> None:
         """A cue names the tracks that it plays. Otherwise all play, if the performer's takes do."""
@@ -198,16 +231,17 @@ class Tracks(Source):
         With no seat, a track stays with whoever has it, or else goes to the host.
         """
         workspace, track = self._workspace, self._workspace.document[LANES][key]
-        if not self.can_arm(track) or (key in self.armed and seat in (None, self.armed[key].seat)):
+        self._follow_roles()
+        if seat is None:
+            seat = self.armed[key].seat if key in self.armed else HOST
+        seat = self._seat_for(key, seat)
+        if not self.can_arm(track) or (key in self.armed and seat == self.armed[key].seat):
             return
-        seat = HOST if seat is None else seat
         self.stand_down(seat)
         live = self._live(key, track)
         live.seat = seat
-        displaced = [rival for rival, other in self.armed.items() if live.excludes(other)]
-        self.recorder.stop_tracks([key, *displaced, *self.armed_by(seat)])
-        for rival in displaced:
-            del self.armed[rival]
+        self.recorder.stop_tracks([key, *self.armed_by(seat)])
+        self._displace(key, live)
         self.armed[key] = live
         self.standing_by.pop(key, None)  # another seat may just have recorded it
         self._performed.pop(key, None)
@@ -268,7 +302,7 @@ class Tracks(Source):
         if not self.armed:
             workspace.tell("Add a track to record on first.")
         elif workspace.can_record():
-            layouts = {key: live.layout for key, live in self.armed.items()}
+            layouts = {key: _layout_of(live) for key, live in self.armed.items()}
             plays_itself = all(live.plays_itself for live in self.armed.values())
             until = self.whole_length + FOLLOW_ON if plays_itself else None
             self.recorder.start(layouts, until, from_now)
@@ -281,7 +315,7 @@ class Tracks(Source):
     def overdub(self, key: int, seconds: float) -> None:
         """Record an armed track from the top, at once."""
         if key in self.armed:
-            self.recorder.start_overdub({key: self.armed[key].layout}, seconds)
+            self.recorder.start_overdub({key: _layout_of(self.armed[key])}, seconds)
 
     def stop(self) -> None:
         """End any recording at once, with no blend."""
@@ -381,7 +415,7 @@ class Tracks(Source):
         is_midway = base and base.lane.order < track.order and recorder.begin > self.first
         given = LiveInput(
             track,
-            now - (recording.offset if recording else 0.0),
+            now - (recording.offset + live.delay * self._transport.rate if recording else 0.0),
             self._step.live,
             self._others_of(key),
             document[PERFORMERS][track.owner],
@@ -392,9 +426,11 @@ class Tracks(Source):
             bool(recording),
         )
         sample = self._props.handled(key, live, given, live.play(given, beneath))
-        layout = recording.draft.layout if recording else live.layout
+        live.talk.lay(live.rig, sample)
+        layout = recording.draft.layout if recording else _layout_of(live)
         row = takes.row_of(layout, given.time, sample)
-        recorder.add(key, row)
+        if not live.delay or recorder.is_in_order(key, given.time):
+            recorder.add(key, row)
         # As a take of one frame, it is mixed exactly as it will be later.
         strip = Strip(key, TAKE, now, 0.0, slip=given.time, holds=True, carries_on=False)
         motion = StripMotion(live.rig, Take(key, layout, row[None]))

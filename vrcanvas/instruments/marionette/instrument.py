@@ -8,6 +8,7 @@ MARIONETTE = Instrument(
     "vrcanvas.instruments.marionette",
     sources="source:sources",
     tools="tools.marionette:MarionetteTools",
+    player="tools.player:MarionettePlayer",
     tables="records:TABLES",
     public_parameters=parameters.PUBLIC,
     warm_up="warm_up:run_kernels",

@@ -89,6 +89,7 @@ class Marionette:
         self.carried: dict[str, Vector] = {}
         self.pulled: dict[str, Vector] = {}
         self.shortened: dict[str, float] = {}  # metres, by a finger
+        self.drawn_in: dict[str, float] = {}  # metres, by another player's hand
         self.hands_used: list[str] = []  # the sides that are to take a prop, or let go of one
         self.led = Placement()  # how a clip carries the bar along
         self.slacks: Array | None = None  # and what it lets each string out by
@@ -169,7 +170,8 @@ class Marionette:
         parts = (self.mark, self.led, self.bar.place, self.leg_bar.place)
         chain = np.array([(*part.rotation, *part.position) for part in parts])
         _on_bars(chain, self._plan(world), world.goals[rows])
-        touched = self.carried or self.pulled or self._threaded or any(self.shortened.values())
+        is_shorter = any(self.shortened.values()) or any(self.drawn_in.values())
+        touched = self.carried or self.pulled or self._threaded or is_shorter
         every = range(rows.stop - rows.start) if touched or self.loosed is not None else self._odd
         frames = self.frames() if every else {}
         for index in every:
@@ -182,6 +184,7 @@ class Marionette:
                 world.goals[row, 3] = SLACK
                 continue
             length = string.length - self.shortened.get(string.name, 0.0)
+            length -= self.drawn_in.get(string.name, 0.0)
             pin = string.pin if string.name not in self.carried else None
             through = self.pulled.get(string.name) or (pin and self.mark.outward(pin))
             if through and not tie.prop:

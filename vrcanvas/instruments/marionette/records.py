@@ -4,6 +4,9 @@ from vrcanvas.document.tables import Arrays, Attachments, StoredForm, Table
 from vrcanvas.instruments.marionette import stringing
 from vrcanvas.instruments.marionette.stringing import String, Stringing
 
+# The parts of a marionette that can be given to another player. A string's name follows the second.
+LEG_BAR_PART, STRING_PART = "leg bar", "string "
+
 
 def _store(strings: Stringing) -> tuple[Stringing, Arrays]:
     return strings, {}

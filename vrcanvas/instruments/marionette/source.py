@@ -22,7 +22,7 @@ from vrcanvas.instruments.marionette.knocking import Knocking
 from vrcanvas.instruments.marionette.live import LiveMarionette, SharedWorld
 from vrcanvas.instruments.marionette.marionette import Marionette
 from vrcanvas.instruments.marionette.parameters import ASSISTANCE, FEEL, LED
-from vrcanvas.instruments.marionette.records import STRINGINGS
+from vrcanvas.instruments.marionette.records import LEG_BAR_PART, STRING_PART, STRINGINGS
 from vrcanvas.instruments.marionette.world import Feel, World
 from vrcanvas.jobs import Lane
 from vrcanvas.kernels import Array
@@ -111,6 +111,11 @@ class Marionettes(TrackSource):
             scaling.of_track(document, track),
         )
         return Marionette(track, _enlarged_armature(rig, scale), mark, scale)
+
+    def parts_of(self, track: int) -> dict[str, str]:
+        names = (string.name for string in self._workspace.document[STRINGINGS].get(track, ()))
+        strings = {STRING_PART + name: f"{name.capitalize()} string" for name in names}
+        return {LEG_BAR_PART: "Leg bar"} | strings
 
     def refitted(self, track: int, rig: Rig) -> list[Change]:
         """Strings are tied to one body's joints, so another gets the usual ones."""

@@ -8,6 +8,7 @@ PUPPET = Instrument(
     "vrcanvas.instruments.puppet",
     sources="source:sources",
     tools="tools.puppet:PuppetTools",
+    player="tools.player:PuppetPlayer",
     tables="records:TABLES",
     public_parameters=parameters.PUBLIC,
     private_parameters=parameters.PRIVATE,

@@ -31,6 +31,7 @@ class LivePuppet(LiveTrack):
         super().__init__(rig)
         self._stage, self.puppeteer = stage, Puppeteer(rig.doll, wiring)
         self.playing = Playing({})  # what its seat's hands are doing
+        self.played_by: int | None = None  # the seat that last gave it those
         self.walker, self._holding = Walker(rig.doll), Holding()
         self._props: Mapping[int, Prop] = {}
         self._ground, self._placed = Ground(), False

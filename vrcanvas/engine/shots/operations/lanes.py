@@ -23,6 +23,7 @@ from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.records import CHANNELS, LANES, STRIPS, current_key, lanes_in
 from vrcanvas.engine.tracks import talking
 from vrcanvas.engine.tracks.rig import Rig, rig_for
+from vrcanvas.engine.tracks.roles import ROLES
 from vrcanvas.jobs import Lane
 
 NAMES = {
@@ -188,6 +189,7 @@ def without(mixer: Mixer, keys: Collection[int]) -> list[Change]:
     ]
     for key in (key for key, take in document[TAKES].items() if take.track in keys):
         changes += [TAKES.change(key, None), *talking.without(document, key)]
+    changes += [ROLES.change(key, None) for key in keys if key in document[ROLES]]
     going = [document[LANES][key] for key in keys]
     for key, lane in zip(keys, going, strict=True):
         if source := mixer.sources.get(lane.source):

@@ -29,6 +29,7 @@ from vrcanvas.engine.shots.records import (
     lanes_in,
     shots_of,
 )
+from vrcanvas.engine.tracks.roles import ROLES
 from vrcanvas.engine.tracks.talking import Talk
 from vrcanvas.engine.workspace import Workspace
 from vrcanvas.errors import UserError
@@ -115,6 +116,8 @@ def duplicate_shot(mixer: Mixer) -> int:
     for old, lane in originals.items():
         owner = new[old] if lane.source == CAMERA else lane.owner
         changes.append(LANES.change(new[old], lane._replace(shot=key, owner=owner)))
+        if old in document[ROLES]:
+            changes.append(ROLES.change(new[old], document[ROLES][old]))
         if source := mixer.sources.get(lane.source):
             changes.append(source.setups.change(new[old], document[source.setups].get(old)))
     changes += [TAKES.change(new[old], replace(t, track=new[t.track])) for old, t in takes.items()]

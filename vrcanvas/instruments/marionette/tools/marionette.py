@@ -21,9 +21,11 @@ from vrcanvas.engine import labels
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.operations import set_name
 from vrcanvas.engine.records import CLIPS
+from vrcanvas.engine.tracks import roles
 from vrcanvas.engine.wires import Wire
 from vrcanvas.instruments.marionette.live import LiveMarionette
 from vrcanvas.instruments.marionette.operations import Restringing, add_marionette
+from vrcanvas.instruments.marionette.records import LEG_BAR_PART
 from vrcanvas.instruments.marionette.rigging import CORD
 from vrcanvas.instruments.marionette.source import Marionettes
 from vrcanvas.instruments.marionette.tools import drills, forms
@@ -214,6 +216,7 @@ class MarionetteTools(TrackTools, Teacher):
             marionette.shortened[string.name] = (
                 space.clamp(curl or 0.0, 0, 1) * CURL * marionette.armature.size
             )
+        has_legs = LEG_BAR_PART not in roles.players_of(workspace.document, marionette.key)
         for side, pointer in given.pointers.items():
             in_air = self.seat.in_vr or pointer.hand.in_air
             scrolled = pointer.hand.stick[1] * STICK_REEL * seconds if in_air else notches
@@ -222,14 +225,15 @@ class MarionetteTools(TrackTools, Teacher):
             busy = not self.bars.holds(side) and self.handling.update(
                 edits, pointer, floor, scrolled, in_air
             )
-            if in_air:
+            if in_air and (has_legs or side == main):
                 lost = self.bars.by_hand(
                     marionette, pointer, side == main, not busy, floor, seconds
                 )
                 live.lost = live.lost or lost
-            elif side == "right":
+            elif side == "right" and not in_air:
                 self.bars.by_mouse(marionette, pointer, not busy, notches, floor, seconds)
-        self.bars.by_keys(marionette, seconds)
+        if has_legs:
+            self.bars.by_keys(marionette, seconds)
         return True
 
     def _marks(self, floor: Placement) -> Iterator[Wire]:

@@ -1,7 +1,7 @@
 """Whatever the user has, made into the two hands and the head that a puppet is played with."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from vrcanvas.controls import fingers, space
 from vrcanvas.controls.state import SIDES, Hand
@@ -10,10 +10,13 @@ from vrcanvas.editor.desk_hands import DeskHands, past_the_middle
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.pointer import Pointer
 from vrcanvas.editor.seat import Seat
+from vrcanvas.engine.tracks.roles import GAMEPAD
 from vrcanvas.engine.workspace import Workspace
+from vrcanvas.instruments.puppet import sharing
 from vrcanvas.instruments.puppet.channels import Playing
-from vrcanvas.instruments.puppet.grip import Clutch
+from vrcanvas.instruments.puppet.grip import Clutch, Held
 from vrcanvas.instruments.puppet.links import GRIPS
+from vrcanvas.instruments.puppet.live import LivePuppet
 from vrcanvas.instruments.puppet.parameters import (
     BALANCE,
     GAIN,
@@ -38,6 +41,10 @@ def _values(hand: Hand) -> dict[str, float]:
     return values | dict(zip(fingers.NAMES, hand.curls, strict=False))
 
 
+def carries_a_point(puppets: Sequence[LivePuppet]) -> bool:
+    return any(live.puppeteer.has("reach", "camera") for live in puppets)
+
+
 class PuppetHands:
     """Turns whichever input devices there are into the hands and head that play a puppet."""
 
@@ -47,6 +54,7 @@ class PuppetHands:
         self._in_air = dict.fromkeys(SIDES, False)
         self._heading, self._nudged = 0.0, (0.0, 0.0)  # which way, and until when
         self.playing = Playing({})
+        self.played: list[LivePuppet] = []  # in the last frame
         self.mouse_plays = ""  # in the place of the user's own choice
 
     def begin(self) -> None:
@@ -64,6 +72,37 @@ class PuppetHands:
 
     def flip_trigger(self, side: str) -> None:
         self.desk.triggers[side] = 1 - self.desk.triggers[side]
+
+    def _take_over(self, held: Mapping[str, Held]) -> None:
+        """From another player's hands, whose pose eases into that of these."""
+        self.begin()
+        for name, clutch in self._clutches.items():
+            clutch.held = held.get(name, clutch.held)
+            clutch.rest()
+
+    def play(
+        self,
+        puppets: list[LivePuppet],
+        pointers: Mapping[str, Pointer],
+        window: Desk,
+        notches: float,
+        seconds: float,
+    ) -> None:
+        before, self.played = self.played, puppets
+        for live in before:  # one that has been put down stands still
+            if live not in puppets and live.seat == self._seat.number:
+                live.playing = live.playing._replace(steer=0.0)
+        if not puppets:
+            return
+        if not any(live.playing.grips for live in puppets):  # they have just been armed
+            self.begin()
+        elif all(live.played_by != self._seat.number for live in puppets):
+            self._take_over(max((live.playing.grips for live in puppets), key=len))
+        grips = {grip for live in puppets for grip in live.grips}
+        self.update(pointers, window, notches, seconds, grips, carries_a_point(puppets))
+        shares = sharing.share_out([live.links for live in puppets], self.playing)
+        for live, playing in zip(puppets, shares, strict=True):
+            live.playing, live.played_by = playing, self._seat.number
 
     def update(
         self,
@@ -85,7 +124,7 @@ class PuppetHands:
             both = self.mouse_plays or workspace.value(MOUSE_PLAYS)
             plays = used[0] if len(used) == 1 else both
             self.desk.drag(pointers["right"], window, notches, plays, carries)
-        pad, latched = gear.readings, workspace.value(LATCH)
+        pad, latched = {} if GAMEPAD in gear.lent else gear.readings, workspace.value(LATCH)
         steer = pad.get("gamepad/left", 0.0) - pad.get("gamepad/right", 0.0)
         direction, until = self._nudged
         if workspace.time < until:

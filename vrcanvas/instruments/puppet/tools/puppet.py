@@ -11,7 +11,7 @@ from vrcanvas.editor.tool_context import ToolContext
 from vrcanvas.editor.tools import ToolInput
 from vrcanvas.editor.tracks.track_tools import NewTrack, TrackKind, TrackTools
 from vrcanvas.editor.ui.widgets import Ui
-from vrcanvas.instruments.puppet import library, links, sharing
+from vrcanvas.instruments.puppet import library, links
 from vrcanvas.instruments.puppet.links import Wiring
 from vrcanvas.instruments.puppet.live import LivePuppet
 from vrcanvas.instruments.puppet.operations import add_puppet
@@ -47,7 +47,6 @@ class PuppetTools(TrackTools, Teacher):
         super().__init__(context)
         self._desk = context.surroundings.desk
         self.hands = PuppetHands(self.workspace, self.seat, self.gear)
-        self._played: list[LivePuppet] = []  # in the last frame
 
     @property
     def puppets(self) -> dict[int, LivePuppet]:
@@ -64,27 +63,16 @@ class PuppetTools(TrackTools, Teacher):
         return self.workspace.value(LATCH) and self.has_hands
 
     def handle_input(self, given: ToolInput) -> bool:
-        before, self._played = self._played, list(self.puppets.values())
-        for live in before:  # one that has been put down stands still
-            live.playing = live.playing._replace(steer=0.0)
-        if not self._played:
-            return False
-        if not any(live.playing.grips for live in self._played):  # they have just been armed
-            self.hands.begin()
-        grips = {grip for live in self._played for grip in live.grips}
-        carries = any(live.puppeteer.has("reach", "camera") for live in self._played)
-        self.hands.update(given.pointers, self._desk, given.notches, given.seconds, grips, carries)
-        shares = sharing.share_out([live.links for live in self._played], self.hands.playing)
-        for live, playing in zip(self._played, shares, strict=True):
-            live.playing = playing
-        return True
+        puppets = list(self.puppets.values())
+        self.hands.play(puppets, given.pointers, self._desk, given.notches, given.seconds)
+        return bool(puppets)
 
     def posed(self, floor: Placement) -> None:
-        if self._played:
+        if self.hands.played:
             self.wires += tubes.wires(self.workspace, self.scene.stage, self.puppets, floor)
 
     def cancel(self) -> None:
-        for live in self._played:  # a drill may be about to take the hands
+        for live in self.hands.played:  # a drill may be about to take the hands
             live.playing = live.playing._replace(steer=0.0)
 
     def rest(self) -> None:

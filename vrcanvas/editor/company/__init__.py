@@ -1,0 +1,1 @@
+"""Players: their seats on the host, and the pages that cast them."""
