@@ -41,6 +41,7 @@ GROUPS = (
     "voice",
     "show",
     "surviving",
+    "company",
     "flood",
     "reference",
     "start",

@@ -4,6 +4,7 @@ It is made of the older fixtures, and has a record of every table. Once a format
 its fixture must stay as it is.
 """
 
+from vrcanvas.engine.tracks.roles import ROLES, TrackPlayers
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -150,6 +151,7 @@ def contents() -> list[Change]:
         PATHS.change(performer, FloorRoute(((0.0, 0.0), (1.0, 2.0)))),
         DESIGNS.change(clip_key, design.Design(settings, shape.PRESETS["horse"])),
         PICTURES.change(next(keys), Picture(np.arange(48, dtype=np.uint8).reshape(4, 4, 3))),
+        ROLES.change(tracks[TAKES][min(tracks[TAKES])].track, TrackPlayers({"": "Ann"})),
         *_talk(keys, min(tracks[TAKES]), draft),
     ]
 

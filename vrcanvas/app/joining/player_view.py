@@ -17,27 +17,39 @@ from vrcanvas.engine.player_card import PlayerCard
 from vrcanvas.engine.screen import Screen
 from vrcanvas.engine.viewpoint import Viewpoint
 from vrcanvas.engine.wires import Wire
+from vrcanvas.kernels import Array
 
 MONITOR = Rect(0.0, 0.0, 640.0, 360.0)  # millimetres
 # In metres, at a desk and in a headset: how far away the stage is; where the middle of the monitor
 # is, from the eyes; and where the first line of words is, and each further one.
-STAGE = {False: 6.5, True: 4.2}
+STAGE = {False: 8.5, True: 4.2}
 MONITOR_AT = {False: (0.83, 2.4, 0.44), True: (0.85, 1.3, -0.25)}
-WORDS_AT = {False: (0.0, 2.4, -0.38), True: (0.0, 1.4, -0.62)}
+WORDS_AT = {False: (0.0, 2.4, -0.4), True: (0.0, 1.4, -0.85)}
 LINE = 0.055
 LIGHT_RADIUS, FOLLOWING = 0.03, 0.5  # metres; and seconds in which a desk's view half catches up
 LIGHTS = {"standby": ("brass", "Stand by"), "go": ("best", "GO")}
 DESK_KEYS = "Drag, right-drag and wheel play · Q E triggers · A D steer · Z X leg bar · C rest"
+BEZEL, BEZEL_COLOUR = 6.0, (150, 144, 136, 255)  # millimetres
 _UPRIGHT = space.about(space.RIGHT, math.pi / 2)
 _AUDIENCES_VIEW = Screen("", "")
 
 
+def _quad(rect: Rect, colour: tuple[int, ...], texture: PanelTexture) -> tuple[Array, Array]:
+    """Its vertices and their clips, as a `PanelMesh` has them. Only a monitor has a picture."""
+    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+    within = np.abs(corners - (0, 1)) * (texture == PanelTexture.MONITOR)
+    spots = np.hstack([rect[:2] + corners * rect[2:], within]).astype(np.float32)
+    vertices = np.hstack([spots.view(np.uint8), np.full((4, 4), colour, np.uint8)])
+    clip = (rect.x, rect.y, rect.right, rect.bottom, texture)
+    return vertices, np.full((4, 5), clip, np.float32)
+
+
 def _monitor_mesh() -> PanelMesh:
-    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
-    spots = np.column_stack([corners * MONITOR[2:], corners[:, 0], 1 - corners[:, 1]])
-    vertices = np.hstack([spots.astype(np.float32).view(np.uint8), np.full((4, 4), 255, np.uint8)])
-    clips = np.tile(np.array([*MONITOR, PanelTexture.MONITOR], np.float32), (4, 1))
-    return PanelMesh(vertices, clips, {(0, False): np.array([0, 2, 1, 0, 3, 2], np.uint32)})
+    bezel = _quad(MONITOR.inset(-BEZEL, -BEZEL), BEZEL_COLOUR, PanelTexture.GLYPHS)
+    picture = _quad(MONITOR, (255, 255, 255, 255), PanelTexture.MONITOR)
+    vertices, clips = (np.vstack(parts) for parts in zip(bezel, picture, strict=True))
+    triangles = np.array([0, 2, 1, 0, 3, 2, 4, 6, 5, 4, 7, 6], np.uint32)
+    return PanelMesh(vertices, clips, {(0, False): triangles})
 
 
 class PlayerView:

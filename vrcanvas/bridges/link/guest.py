@@ -68,7 +68,8 @@ class LinkGuest:
         self._wardrobe, self._made = Wardrobe(), dict[FigureLabel, tuple[Body, Skeleton]]()
         self._line: _Line | None = None
         self._cache, self._loss = ParcelCache(), LossMeter()
-        self._echo, self._heard = 0.0, time.perf_counter()
+        self.stamp = 0.0  # of the last bulletin, by the host's clock
+        self._heard = time.perf_counter()
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="link", daemon=True)
         self._thread.start()
@@ -77,7 +78,7 @@ class LinkGuest:
 
     @property
     def is_live(self) -> bool:
-        return self._line is not None and bool(self._echo) and self._silence < QUIET
+        return self._line is not None and bool(self.stamp) and self._silence < QUIET
 
     @property
     def condition(self) -> str:
@@ -101,7 +102,7 @@ class LinkGuest:
         if line := self._line:
             if self.progress is not None:
                 trouble = f"it has {self.progress:.0%} of the models"
-            pulse = Pulse(self._echo, self._silence, self._loss.share, trouble[:200], playing)
+            pulse = Pulse(self.stamp, self._silence, self._loss.share, trouble[:200], playing)
             sealed = line.seals.datagrams_out.sealed(frames.ENCODER.encode(pulse))
             line.datagrams.send(line.key, sealed)
 
@@ -120,7 +121,7 @@ class LinkGuest:
             frame, wardrobe = frames.unpacked(bulletin.frame), self._wardrobe
         except MALFORMED:
             return False
-        self._echo, self._heard = bulletin.time, time.perf_counter()
+        self.stamp, self._heard = bulletin.time, time.perf_counter()
         self.card = bulletin.card or self.card
         if frames.can_be_drawn(frame, wardrobe):
             self.shown = (frame, wardrobe)
@@ -202,7 +203,7 @@ class LinkGuest:
 
     async def _watch(self, agreed: Seals, welcome: Welcome) -> None:
         """One lost packet can spoil a session's opening unnoticed, so a silent one is replaced."""
-        self._heard, self._echo, opened = time.perf_counter(), 0.0, -QUIET
+        self._heard, self.stamp, opened = time.perf_counter(), 0.0, -QUIET
         while self._silence < GONE:
             if not self.is_live and time.perf_counter() - opened > QUIET / 2:
                 self._hang_up()

@@ -47,6 +47,7 @@ class _Connection:
 
 
 class _Dispatch(NamedTuple):
+    made: float  # by `perf_counter`
     frame: Frame
     on_screens: Frame  # which a freeze holds
     cards: list[tuple[Peer, PlayerCard | None]]
@@ -157,7 +158,7 @@ class LinkHost:
         addressed = [
             (peer, cards.get(peer.name) if peer.kind == PLAYER else None) for peer in peers
         ]
-        self._courier.offer(_Dispatch(frame, on_screens, addressed))
+        self._courier.offer(_Dispatch(now, frame, on_screens, addressed))
 
     def _set_up(self, connection: _Connection, screens: Mapping[int, Screen]) -> None:
         name = connection.peer.name.casefold()
@@ -172,7 +173,7 @@ class LinkHost:
         if dispatch.on_screens is not dispatch.frame:
             held = msgspec.Raw(frames.packed(dispatch.on_screens))
         for peer, card in dispatch.cards:
-            bulletin = Bulletin(time.perf_counter(), held if peer.kind == SCREEN else live, card)
+            bulletin = Bulletin(dispatch.made, held if peer.kind == SCREEN else live, card)
             sealed = peer.seals.datagrams_out.sealed(frames.ENCODER.encode(bulletin))
             self._datagrams.send(f"down/{peer.number}", sealed)
 
