@@ -1,5 +1,6 @@
 """Props in puppets' and marionettes' hands, through takes and cues, with recorded wobble."""
 
+import itertools
 import math
 
 import pytest
@@ -33,6 +34,21 @@ def place(hands, prop):
 
 def grasp(hands, prop, performer, side="right"):
     return hand(hands, performer, side).inward(place(hands, prop).position)
+
+
+def assert_grips(held, hands, staff, performer, part="right hand"):
+    """The wrist is a hand's length from the point that a Hold strip grips, 45% of the way up."""
+    wrist = props.hand(hands, performer, part)
+    assert wrist.inward(place(hands, staff).position) == pytest.approx(held, abs=1e-4)
+    is_knight = "handslot.r" in puppets.joint_names(hands)
+    gripped = place(hands, staff).outward((0, 0, 0.45 * 1.4))
+    assert math.dist(gripped, wrist.position) < (0.22 if is_knight else 0.1)
+
+
+def longest_step(frames, prop):
+    """Metres that it goes from one frame to the next."""
+    path = (frame.carried[prop].position for frame in frames)
+    return max(itertools.starmap(math.dist, itertools.pairwise(path)))
 
 
 def move(hands, seconds, start=NONE, end=None, pulls=(), seen=None):
@@ -194,11 +210,12 @@ def test_a_staff_is_taken_from_one_who_plays_a_take_and_is_dropped(tmp_path, bod
     taker, frames = facing(hands, giver, track), []
     start_take(hands)
     move(hands, 0.9, seen=frames)
-    held, before = grasp(hands, staff, taker), place(hands, staff).position  # so, with no jump
-    move(hands, 0.1, pulls=["right"], seen=frames)
+    move(hands, 0.3, pulls=["right"], seen=frames)
+    assert longest_step(frames, staff) < 0.15, "of the half metre that its foot goes"
+    held, before = grasp(hands, staff, taker), place(hands, staff).position
     pulls = ["right"] * (track == "Props")  # a marionette's hand stays shut
     move(hands, 0.8, NONE, (0, 0, 0.2), pulls, frames)
-    assert grasp(hands, staff, taker) == pytest.approx(held, abs=1e-4)
+    assert_grips(held, hands, staff, taker)
     assert math.dist(place(hands, staff).position, before) > 0.1
     move(hands, 0.1, (0, 0, 0.2), None, ["right"], frames)
     move(hands, 1.6, (0, 0, 0.2), None, (), frames)
@@ -220,6 +237,7 @@ def test_at_a_desk_a_marionette_takes_a_staff_by_a_key_and_a_puppet_takes_it(mou
     mouse.wait(0.4)
     assert staff not in mouse.seen.carried, "it begins inside, and stays put"
     mouse.key("shift+q")
+    mouse.wait(0.25)
     held = props.hand(mouse, holder, part).inward(place(mouse, staff).position)
     mouse.key(",")
     mouse.wait(0.6)
@@ -236,7 +254,7 @@ def test_at_a_desk_a_marionette_takes_a_staff_by_a_key_and_a_puppet_takes_it(mou
     operations.move_mark(mouse.workspace, first, moved)
     mouse.wait(0.1)
     mouse.key("e")
-    mouse.wait(0.2)
+    mouse.wait(0.4)
     held = grasp(mouse, staff, first)
     operations.move_mark(mouse.workspace, first, mark)
     mouse.wait(0.1)
@@ -256,12 +274,12 @@ def test_two_live_puppets_pass_a_staff_there_and_back_in_one_recording(tmp_path)
     taker, frames = facing(host, giver, "Props"), []
     start_take(host)
     for hands, holder, other in ((guest, giver, host), (host, taker, guest), (guest, giver, host)):
+        move(hands, 0.3, pulls=["right"], seen=frames)
         held = grasp(host, staff, holder)
-        move(hands, 0.1, pulls=["right"], seen=frames)
         move(other, 0.1, seen=frames)
         move(hands, 0.3, NONE, (0, 0, 0.04), ["right"], frames)
         move(hands, 0.3, (0, 0, 0.04), NONE, ["right"], frames)
-        assert grasp(host, staff, holder) == pytest.approx(held, abs=1e-4)
+        assert_grips(held, host, staff, holder)
     end_take(host)
     seats.let_go()
     assert_plays_back(host, frames, [staff], tmp_path)
@@ -327,6 +345,8 @@ def test_the_reported_mug_stays_in_the_hand_from_cue_7_to_9_and_a_jump_puts_it_b
     move(hands, 0.5, (0, 0, -0.2), RAISED, ["right"])
     held = grasp(hands, mug, performer)
     assert place(hands, mug).position[2] > 0.2
+    middle = place(hands, mug).outward((0, 0, 0.27))  # it is 55 cm tall and 40 cm across
+    assert math.dist(middle, hand(hands, performer).position) < 0.24, "its side is in the palm"
     for number in (8, 9, 10, 11):
         fire(hands, number)
         for _ in range(5):
@@ -381,3 +401,112 @@ def test_what_a_cued_take_holds_goes_on_into_a_clip_and_off_stage_with_its_holde
     hands.click("reset-show")
     hands.frame()
     assert mug not in hands.seen.offstage and "physics" not in studios.notices(hands)
+
+
+def test_a_mug_comes_upright_into_the_fist_and_a_quick_tap_does_not_throw_it(tmp_path):
+    hands, _, mug = at_a_table(tmp_path)
+    performer, frames = hands.seat.performer, []
+    x, y, _ = place(hands, mug).position
+    operations.move_mark(hands.workspace, mug, Stance(x, y - 0.17))
+    move(hands, 0.4, NONE, LOW, (), frames)
+
+    def gap():
+        middle = place(hands, mug).outward((0, 0, props.MUG / 2))
+        return math.dist(middle, hand(hands, performer).position)
+
+    assert gap() > 0.17
+    move(hands, 0.3, LOW, None, ["right"], frames)
+    assert gap() < 0.11
+    assert longest_step(frames, mug) < 0.05
+    assert space.rotate(place(hands, mug).rotation, space.UP)[2] > 0.99
+    hands.engine.stage.keeper.put_back()
+    move(hands, 0.1, LOW)
+    move(hands, 0.12, LOW, None, ["right"])
+    move(hands, 0.03, LOW)
+    assert math.hypot(*hands.engine.stage.keeper.velocity_of(mug).linear[:2]) < 0.05
+
+
+def test_after_a_mark_is_moved_a_mug_travels_to_the_hand_and_from_it(tmp_path):
+    hands, _, mug = at_a_table(tmp_path)
+    performer, (x, y, _) = hands.seat.performer, place(hands, mug).position
+    start_take(hands)
+    pick_up(hands)
+    held, held_at = grasp(hands, mug, performer), hands.seen.time
+    move(hands, 0.1, RAISED, None, ["right"])
+    move(hands, 0.5, RAISED)
+    end_take(hands)
+    operations.move_mark(hands.workspace, mug, Stance(x + 0.5, y - 0.3))
+    operations.move_mark(hands.workspace, performer, Stance(-0.4, 0))
+    frames = [puppets.frame_at(hands, index / 30) for index in range(45)]
+    assert frames[0].carried[mug].position == pytest.approx((x + 0.5, y - 0.3, TABLE), abs=1e-3)
+    assert longest_step(frames, mug) < 0.16, "of the metre that it has to go"
+    puppets.frame_at(hands, held_at)
+    assert grasp(hands, mug, performer) == pytest.approx(held, abs=2e-3)
+    assert_plays_back(hands, frames[:20], [mug], tmp_path)
+
+
+def test_cues_for_the_giver_leave_the_taker_playing_and_holding_through_a_loop(tmp_path):
+    hands, track, mug = at_a_table(tmp_path)
+    giver, rest = hands.seat.performer, place(hands, mug)
+    start_take(hands)
+    pick_up(hands)
+    end_take(hands)
+    puppets.frame_at(hands, 0.0)
+    taker = facing(hands, giver, "Props")
+    start_take(hands)
+    move(hands, 0.9, NONE, RAISED)
+    move(hands, 0.6, RAISED, None, ["right"])
+    held = grasp(hands, mug, taker)
+    end_take(hands)
+    actions = [
+        PlayTracks(giver, (track,)),
+        PlayClip((giver,), hands.seat.choice.clip, True),
+        HandOver((giver,), "track", track, 0),
+    ]
+    cues = (Cue(str(number), actions=(action,)) for number, action in enumerate(actions, 1))
+    hands.project.note(*(CUES.change(hands.project.new_id(), cue) for cue in cues))
+    hands.tab("show")
+    fire(hands, 1)
+    hands.wait(1.8)
+    assert place(hands, mug) == rest, "while both takes play, the whole scene repeats"
+    hands.wait(0.9)
+    fire(hands, 2)
+    hands.wait(0.3)
+    time = hands.engine.transport.time
+    fire(hands, 3)
+    assert hands.engine.transport.time > time > 1
+    for _ in range(7):
+        move(hands, 0.1)
+        assert grasp(hands, mug, taker) == pytest.approx(held, abs=2e-3)
+    assert hands.engine.transport.time < 1, "it has looped"
+    for _ in range(10):
+        move(hands, 0.1)
+        assert math.dist(grasp(hands, mug, taker), held) < 0.2, "it is not fetched from the table"
+
+
+@pytest.mark.parametrize("instrument", ["Props", "marionette"])
+def test_a_live_track_begins_where_they_stand_and_their_takes_on_the_mark(tmp_path, instrument):
+    hands = puppets.imperfect(tmp_path)
+    performer, mark = hands.seat.performer, Stance(1, 1, 0.5)
+    operations.move_mark(hands.workspace, performer, mark)
+    hands.choose("walk")
+    track = puppetry.add_track(hands, instrument)
+    actions = [
+        PlayClip((performer,), hands.seat.choice.clip, True),
+        HandOver((performer,), "track", track, 0),
+        PlayTracks(performer, (track,)),
+    ]
+    cues = (Cue(str(number), actions=(action,)) for number, action in enumerate(actions, 1))
+    hands.project.note(*(CUES.change(hands.project.new_id(), cue) for cue in cues))
+    hands.tab("show")
+    fire(hands, 1)
+    hands.wait(1.0)
+    stood = hands.seen.joints_of(performer)[0, :2].tolist()
+    assert math.dist(stood, mark[:2]) > 0.7
+    fire(hands, 2)
+    for _ in range(6):
+        assert math.dist(hands.seen.joints_of(performer)[0, :2], stood) < 0.15
+        move(hands, 0.1)
+    assert hands.project.owned(PERFORMERS.name)[performer] == mark
+    fire(hands, 3)
+    assert hands.document[PERFORMERS][performer] == mark

@@ -66,7 +66,10 @@ class LiveRoles:
                 tracks.disarm(track)
         for track in sorted(live):
             tracks.arm(track)
-        if tracks.cued and (from_the_top or not were_cued) and not tracks.recording:
+        # All takes keep one clock, so it is not put back under anyone else who is playing theirs.
+        others = self._stage.performers.keys() - track_roles.keys()
+        is_first = not were_cued and not any(map(tracks.plays_takes, others))
+        if tracks.cued and (from_the_top or is_first) and not tracks.recording:
             self._transport.seek(0.0, longest=0.0)
 
     def begin_overdub(self, overdub: Overdub, roles: Mapping[int, Role]) -> None:

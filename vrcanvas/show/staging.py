@@ -13,6 +13,7 @@ from vrcanvas.show.cue import Overdub
 from vrcanvas.show.cue_state import BODY, TRACK, CueState, Role
 from vrcanvas.show.cued_clips import CuedClips
 from vrcanvas.show.live_roles import CHANGE, LiveRoles
+from vrcanvas.show.standing import LentMarks
 
 REPEAT = 0.3  # seconds of the blend from a motion's end back to its start
 _WAITING = Role("")  # of those who are off stage
@@ -33,6 +34,7 @@ class Staging(Source):
         self.roles: dict[int, Role] = {}  # by performer
         self.clips = CuedClips(engine.scene)
         self.live = LiveRoles(engine, self.clips, self._transitions)
+        self._tracks, self._marks = engine.tracks, LentMarks(engine.scene)
         self._placed: set[int] = set()  # put on a mark, where the stage has yet to pose them
         self._casting.add(self)
 
@@ -45,7 +47,7 @@ class Staging(Source):
     def show(self, state: CueState, restarted: set[int], afresh: bool) -> None:
         """Those whose role and mark are as they were play on, unless they are `restarted`."""
         casting, stage = self._casting, self._stage
-        self._placed |= blocking.place(state, self._scene)
+        self._placed |= blocking.place(self._marks.kept_in(state, afresh), self._scene)
         if afresh:
             self._placed.update(stage.performers)
             stage.keeper.put_back()
@@ -58,6 +60,8 @@ class Staging(Source):
         overdub = self.live.overdub
         if overdub and (on_tracks or overdub.performer in changed):
             self.end_overdub()
+        for performer in on_tracks:
+            self._choose_mark(performer, roles[performer])
         self._recast(roles, changed)
         if state.lead in stage.performers:
             casting.give_lead(state.lead)
@@ -67,6 +71,14 @@ class Staging(Source):
             self.live.disarm_all()
         starts_takes = any(roles[key].layers and not roles[key].key for key in on_tracks)
         self.live.cue_tracks(self.roles, from_the_top=starts_takes)
+
+    def _choose_mark(self, performer: int, role: Role) -> None:
+        """Takes play from the mark. A live track with none under it begins where they stand."""
+        is_newly_live = self._tracks.armed.keys().isdisjoint(role.live_tracks)
+        if role.layers:
+            self._marks.give_back(performer)
+        elif is_newly_live and performer not in self._placed:
+            self._marks.lend(performer)
 
     def _recast(self, roles: dict[int, Role], changed: set[int]) -> None:
         casting = self._casting

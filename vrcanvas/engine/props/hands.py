@@ -12,6 +12,8 @@ from vrcanvas.engine.props.physics import Velocity
 from vrcanvas.motion.skeleton import Skeleton
 
 REACH = 0.22  # metres from a prop within which a hand takes it
+SETTLING = 0.2  # seconds in which a prop that is taken comes into the fist
+TRAVEL = 0.35  # seconds in which a prop comes to where a take has it, from anywhere else
 SWING = 0.05  # seconds over which a throw's speed is measured, so that a tremor throws nothing
 GENTLE, THROWN = 0.65, 1.0  # metres a second: under one it is put down, and over the other thrown
 CUT = 15.0  # metres a second; what goes faster has been cut to another place
@@ -42,6 +44,19 @@ class Touch(NamedTuple):
     joint: int  # or NOBODY
     since: float  # seconds of the shot
     track: int
+
+
+class Settling(NamedTuple):
+    """A prop on its way into a fist. Both places are in the frame of the joint that holds it."""
+
+    taken: Placement
+    gripped: Placement
+    seconds: float = 0.0  # so far
+
+    @property
+    def place(self) -> Placement:
+        share = space.eased(self.seconds / SETTLING)
+        return space.towards(self.taken, self.gripped, share, share)
 
 
 class Swing:

@@ -7,7 +7,8 @@ from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine import scenery
 from vrcanvas.engine.props import hands, physics, resting
-from vrcanvas.engine.props.hands import Grasp, GraspKind, Swing, Touch
+from vrcanvas.engine.props.fists import Fist
+from vrcanvas.engine.props.hands import Grasp, GraspKind, Settling, Swing, Touch
 from vrcanvas.engine.props.loose import LooseProps
 from vrcanvas.engine.props.physics import Velocity
 from vrcanvas.engine.scenery import Prop
@@ -36,6 +37,8 @@ class PropKeeper:
         self._spoken_for: Collection[int] = ()  # by a Hold strip, or an armed prop's lane
         self._noted: dict[int, dict[int, Touch]] = {}  # by track: each prop as that left it
         self._swings: dict[int, Swing] = {}  # of those that are held
+        self._settling: dict[int, Settling] = {}  # of those that have just been taken
+        self._yielded: dict[int, tuple[float, Placement]] = {}  # to a take: when, and from where
         self._skeletons: dict[int, Skeleton] = {}  # of their holders
         self._pushed: dict[int, tuple[Velocity, int]] = {}  # in this frame, and by which track
 
@@ -70,8 +73,9 @@ class PropKeeper:
             self._shown.pop(key, None)
 
     def _forget(self, key: int) -> None:
-        for known in (self.kept, self._swings, self._skeletons, self._pushed):
+        for known in (self.kept, self._swings, self._settling, self._skeletons, self._pushed):
             known.pop(key, None)
+        self._yielded.pop(key, None)
         if self._loose:
             self._loose.stop(key)
 
@@ -117,8 +121,13 @@ class PropKeeper:
         else:
             self._swings[key] = Swing()
 
-    def grasp(self, track: int, performer: int, grasp: Grasp, hand: Placement) -> None:
-        """`hand` is where that joint was last shown, as the props were, so nothing jumps."""
+    def grasp(
+        self, track: int, performer: int, grasp: Grasp, hand: Placement, fist: Fist | None
+    ) -> None:
+        """`hand` is where that joint was last shown, as the props were, so nothing jumps.
+
+        With no `fist`, as in a mouth, a prop stays as it is taken.
+        """
         if self.is_waiting:
             return
         held = [key for key in self._swings if self.holder_of(key) == (performer, grasp.joint)]
@@ -134,11 +143,15 @@ class PropKeeper:
             if gap < grasp.reach:
                 place = hand.relative(self.place_of(key)._replace(scale=1.0))
                 self._take_over(key, Touch(place, performer, grasp.joint, self.time, track))
+                if fist:
+                    gripped = fist.around(self._props[key].act, self.place_of(key))
+                    self._settling[key] = Settling(place, hand.relative(gripped._replace(scale=1)))
 
     def _drop(self, key: int, track: int) -> None:
         assert self._loose
         place = self._loose.out_of_scenery(key, self.place_of(key), self._props)
         self._skeletons.pop(key, None)
+        self._settling.pop(key, None)
         self._lay(key, place, track)
         self._loose.drop(key, place, self._swings.pop(key).throw, track)
 
@@ -159,12 +172,21 @@ class PropKeeper:
             return
         pushing, self._pushed = self._pushed, {}
         for key, swing in self._swings.items():
-            middle = physics.middle_of(self._props[key].act)
-            swing.note(self.place_of(key).carrying(middle), seconds)
+            place = self.place_of(key)
+            if settling := self._settling.pop(key, None):
+                # Only the hand's own movement throws it, and not its coming into the fist.
+                place = place.carrying(settling.place.relative(settling.gripped))
+                self._settle(key, settling._replace(seconds=settling.seconds + seconds))
+            swing.note(place.carrying(physics.middle_of(self._props[key].act)), seconds)
             pushing[key] = (swing.velocity, self.kept[key].track)
         absent = [key for key in self.small if not self.is_free(key)]
         for key, (place, track) in loose.step(seconds, self.place_of, pushing, absent).items():
             self._lay(key, place, track)
+
+    def _settle(self, key: int, settling: Settling) -> None:
+        self._keep(key, self.kept[key]._replace(place=settling.place))
+        if settling.seconds < hands.SETTLING:
+            self._settling[key] = settling
 
     def give_way(
         self,
@@ -185,12 +207,31 @@ class PropKeeper:
                 is_new = was is None or (was.track, was.since) != (theirs.track, theirs.since)
                 is_lost = is_new and not (key in self._swings and ours.track in live)
             if is_lost or key in spoken_for:
+                place = self.place_of(key)
                 self._forget(key)
+                self._yielded[key] = (self.time, place)
+        self._yielded = {
+            key: (when, place)
+            for key, (when, place) in self._yielded.items()
+            if 0 <= self.time - when < hands.TRAVEL
+        }
 
-    def inherit(self, before: Mapping[int, Touch], playing: Collection[int]) -> None:
-        """What a take was holding or had put down, if it is no longer playing."""
+    @property
+    def yielded(self) -> dict[int, Placement]:
+        """Where it last had those that takes have just picked up."""
+        return {key: place for key, (_, place) in self._yielded.items()}
+
+    def inherit(
+        self, before: Mapping[int, Touch], playing: Collection[int], fetchers: Mapping[int, int]
+    ) -> None:
+        """What a take was holding or had put down, if it is no longer playing.
+
+        So too if it has begun again without the track that `fetchers` says first moves that prop.
+        """
         for key, touch in before.items():
-            if touch.track not in playing and key in self.small and key not in self.kept:
+            is_stranded = key not in self._in_takes and fetchers.get(key) not in playing
+            is_left = is_stranded or touch.track not in playing
+            if is_left and key in self.small and key not in self.kept:
                 self._take_over(key, touch)
 
     @property
@@ -240,6 +281,7 @@ class PropKeeper:
                 was = self._skeletons.get(key, now)
                 if was is not now and was.names != now.names:
                     touch = hands.in_other_body(touch, was, now)
+                    self._settling.pop(key, None)
             if now and touch and touch.joint < len(now.names):
                 self.kept[key], self._skeletons[key] = touch, now
                 shown[key] = joint_of(touch.performer, touch.joint).carrying(touch.place)

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from vrcanvas.controls.space import Placement, Vector
 from vrcanvas.engine.life.manner import PerformerManner
+from vrcanvas.engine.props import handovers
 from vrcanvas.engine.records import RIGS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.aims import AimLane
 from vrcanvas.engine.shots.lanes import CAMERA, HOLD, LIGHT, LIMBS, PROP
 from vrcanvas.engine.shots.mixer import Mixer
+from vrcanvas.engine.shots.motion_lane import MotionLane
 from vrcanvas.engine.shots.performance import Performance, PlayedLane
 from vrcanvas.engine.shots.plan import Instant, ShotPlan
 from vrcanvas.engine.shots.things import ThingLane
@@ -34,6 +36,7 @@ class Director:
         self.manners: Mapping[int, PerformerManner] = {}  # in this frame
         self._lights: list[ThingLane] = []
         self._tracks: frozenset[int] = frozenset()  # that play
+        self._fetchers: dict[int, int] = {}  # in a show: the track that first moves each prop
         self._planned_from: object = None
 
     def things(self, kind: str) -> dict[int, int]:
@@ -65,6 +68,11 @@ class Director:
             return
         self._planned_from, heard, things = state, mixer.heard, mixer.things
         self._tracks = frozenset(key for keys in playing.values() for key in keys)
+        if stage.in_show:
+            lanes = (lane for lane in heard.values() if isinstance(lane, MotionLane))
+            self._fetchers = handovers.first_tracks(
+                timed for lane in lanes if lane.moves_things for timed in lane.strips
+            )
         plan = ShotPlan(
             {
                 performer: self.performance(performer, [heard[key] for key in keys if key in heard])
@@ -133,8 +141,9 @@ class Director:
         spoken_for = instant.plan.held_by_strips(instant.time) | in_hand.keys()
         keeper.give_way(instant.in_takes(), spoken_for, armed)
         if before and self._stage.in_show:
-            keeper.inherit(before, self._tracks - instant.plan.live)
+            keeper.inherit(before, self._tracks - instant.plan.live, self._fetchers)
         instant.kept = {key: keeper.place_of(key) for key in keeper.kept}
+        instant.yielded = keeper.yielded
 
     def _bystander(self, beneath: Beneath, performer: int, part: str) -> Vector | None:
         stage = self._stage

@@ -1,7 +1,6 @@
 """A whole shot as plain values, and what everything in it is doing at one moment."""
 
 import bisect
-import functools
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,14 +15,15 @@ from vrcanvas.engine.act import Act, prepare
 from vrcanvas.engine.clip_recording import FPS
 from vrcanvas.engine.life.eyes import eyes_of
 from vrcanvas.engine.life.manner import PerformerManner, Reacting
-from vrcanvas.engine.outfits import Fixing
-from vrcanvas.engine.props.hands import Touch
+from vrcanvas.engine.props import fists, handovers
+from vrcanvas.engine.props.hands import TRAVEL, Touch
 from vrcanvas.engine.scenery import Prop
 from vrcanvas.engine.shots import aims, limbs, things
 from vrcanvas.engine.shots.lanes import HOLD, LOOK, PLANT, REACH, REACTION, SLACK, AimPoint, Strip
 from vrcanvas.engine.shots.motion_lane import MotionLane, fade
 from vrcanvas.engine.shots.performance import Performance, Posed
 from vrcanvas.engine.shots.things import FOCAL, USUAL_FOCAL, ThingLane
+from vrcanvas.engine.shots.timed import TimedStrip
 from vrcanvas.engine.tracks import mix
 from vrcanvas.engine.tracks.rig import Rig
 from vrcanvas.engine.tracks.takes import NEVER, NOBODY
@@ -35,6 +35,9 @@ Hand = tuple[int, str]  # a performer, and one of their limbs
 
 ROUNDING = 1e-6  # seconds by which a row's stored time may be after the moment that it was played
 SHORT = 0.4  # of a limb's length, by which it may miss what it reaches for
+# Metres from where a take has a prop, beyond which it travels there: as it is taken, and as it is
+# let go or knocked, when it may have flown for a frame or been lifted out of a table.
+ASTRAY, ASTRAY_LOOSE = 0.03, 0.25
 
 
 def _nobody(_: int, __: str) -> None:
@@ -96,15 +99,12 @@ class ShotPlan:
         return self.cuts[index - 1][1] if index else next(iter(self.cameras), None)
 
 
-@functools.lru_cache(maxsize=64)
-def _grip(rig: Rig, limb: str, prop: Act) -> tuple[int, Placement, Placement]:
-    """The joint that holds a prop, the fist in that joint's frame, and the prop's base in that."""
-    part = limb if limb in sockets.PARTS else ""
+def _socket(rig: Rig, limb: str) -> sockets.Socket:
+    """In which a limb holds a prop."""
+    if limb in sockets.PARTS:
+        return fists.socket_of(rig.act, limb)
     end = min(limbs.by_name(rig)[limb].end, len(rig.doll.pose) - 1)
-    fixing = Fixing(0, part, "" if part else rig.act.clip.skeleton.names[end])
-    socket = sockets.socket_for(rig.act, rig.act.body, fixing)
-    base = Placement(prop.centre, space.about(space.UP, prop.heading))
-    return socket.joint, socket.place, sockets.handle_of(prop, socket.part).relative(base)
+    return fists.socket_of(rig.act, "", rig.act.clip.skeleton.names[end])
 
 
 class Instant:
@@ -123,7 +123,9 @@ class Instant:
         self._aimed: dict[int, Posed] = {}
         self.reaches: list[tuple[int, str, Vector]] = []  # who, with which limb, and to where
         self.kept: Mapping[int, Placement] = {}  # props that live hands have the say in
+        self.yielded: Mapping[int, Placement] = {}  # where those were that takes have just taken
         self._performed: dict[int, Touch] | None = None
+        self._sources: dict[int, tuple[TimedStrip, float]] = {}  # of those, with each take's time
 
     def keep_from(self, earlier: "Instant") -> None:
         """Whatever another has worked out that is still right, as it is while a shot is paused."""
@@ -267,6 +269,7 @@ class Instant:
                         since = timed.shot_time(began)
                         if began > NEVER / 2 and (prop not in found or since > found[prop].since):
                             found[prop] = Touch(place, performer, joint, since, take.track)
+                            self._sources[prop] = (timed, time + ROUNDING)
         return self._performed
 
     def _unheld(self, key: int) -> Placement:
@@ -277,18 +280,34 @@ class Instant:
         if key in self.kept:
             return self.kept[key]._replace(scale=place.scale)
         if touch := self.in_takes().get(key):
-            taken = touch.place
-            if touch.joint != NOBODY:
-                taken = (
-                    self._joint(touch.performer, touch.joint)._replace(scale=1.0).carrying(taken)
-                )
-            place = taken._replace(scale=place.scale)
+            taken = self._on_stage(touch.performer, touch.joint, touch.place)
+            place = self._on_its_way(key, touch.performer, taken)._replace(scale=place.scale)
         return place
+
+    def _on_stage(self, performer: int, joint: int, place: Placement) -> Placement:
+        """From a take's place for a prop, which is in the frame of any joint that holds it."""
+        if joint == NOBODY:
+            return place
+        return self._joint(performer, joint)._replace(scale=1.0).carrying(place)
+
+    def _on_its_way(self, key: int, performer: int, taken: Placement) -> Placement:
+        """To where a take has it, if an edit or a cue has left it elsewhere than that found it."""
+        timed, time = self._sources[key]
+        handover = handovers.latest(timed, key, time, TRAVEL)
+        if handover is None or not 0 < self.time - handover.before < TRAVEL:
+            return taken
+        then, (place, joint, _) = self._at(handover.before - 2 * ROUNDING), handover.first
+        was = self.yielded.get(key) or then._unheld(key)
+        gap = math.dist(was.position, then._on_stage(performer, joint, place).position)
+        if gap < (ASTRAY_LOOSE if joint == NOBODY else ASTRAY):
+            return taken
+        return things.mixed(was, taken, fade(self.time - handover.before, TRAVEL))
 
     def _in_hand(self, key: int, strip: Strip, performer: int, size: float) -> Placement:
         rig, spots = self.plan.performances[performer].rig, self.plan.spots
-        joint, fist, base = _grip(rig, strip.limb, self.plan.props[strip.key].act)
+        joint, fist, part = _socket(rig, strip.limb)
         if strip.grips:
+            base = fists.base_in_socket(self.plan.props[strip.key].act, part)
             return self._joint(performer, joint).carrying(fist)._replace(scale=size).carrying(base)
         if (key, strip.start) not in spots:
             then = self._at(strip.start - 2 * SLACK)

@@ -2,6 +2,10 @@
 
 from collections.abc import Collection
 
+from vrcanvas.engine import sockets
+from vrcanvas.engine.act import Act
+from vrcanvas.engine.props import fists
+from vrcanvas.engine.props.fists import Fist
 from vrcanvas.engine.shots.plan import ShotPlan
 from vrcanvas.engine.stage import Stage
 from vrcanvas.engine.tracks.live import LiveInput, LiveTrack
@@ -51,5 +55,16 @@ class LiveProps:
         for grasp in grasps:
             shown = self._stage.skeleton_of(performer)
             if shown and shown.names == live.rig.act.clip.skeleton.names:
-                keeper.grasp(track, performer, grasp, self._stage.joint_of(performer, grasp.joint))
+                hand = self._stage.joint_of(performer, grasp.joint)
+                fist = self._fist(performer, live.rig.act, grasp.joint)
+                keeper.grasp(track, performer, grasp, hand, fist)
         return sample._replace(props=keeper.noted_by(track, offset))
+
+    def _fist(self, performer: int, act: Act, joint: int) -> Fist | None:
+        """Where it was last shown. None if that joint is not of a hand."""
+        part = sockets.part_of(act.clip.skeleton, joint)
+        if part not in (sockets.LEFT_HAND, sockets.RIGHT_HAND):
+            return None
+        socket, scale = fists.socket_of(act, part), self._stage.outfitter.scale_in(performer, act)
+        holder = self._stage.joint_of(performer, socket.joint)._replace(scale=scale)
+        return Fist(holder.carrying(socket.place), part)
