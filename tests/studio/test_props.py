@@ -419,11 +419,14 @@ def test_a_mug_comes_upright_into_the_fist_and_a_quick_tap_does_not_throw_it(tmp
     assert gap() < 0.11
     assert longest_step(frames, mug) < 0.05
     assert space.rotate(place(hands, mug).rotation, space.UP)[2] > 0.99
-    hands.engine.stage.keeper.put_back()
+    shows.tell(hands, "/props/put-back")
     move(hands, 0.1, LOW)
     move(hands, 0.12, LOW, None, ["right"])
     move(hands, 0.03, LOW)
-    assert math.hypot(*hands.engine.stage.keeper.velocity_of(mug).linear[:2]) < 0.05
+    let_go = place(hands, mug).position[:2]
+    assert math.dist(let_go, (x, y - 0.17)) > 0.03, "it was on its way"
+    move(hands, 0.3, LOW)
+    assert math.dist(place(hands, mug).position[:2], let_go) < 0.02
 
 
 def test_after_a_mark_is_moved_a_mug_travels_to_the_hand_and_from_it(tmp_path):
@@ -472,13 +475,13 @@ def test_cues_for_the_giver_leave_the_taker_playing_and_holding_through_a_loop(t
     hands.wait(0.9)
     fire(hands, 2)
     hands.wait(0.3)
-    time = hands.engine.transport.time
+    time = hands.seen.time
     fire(hands, 3)
-    assert hands.engine.transport.time > time > 1
+    assert hands.seen.time > time > 1
     for _ in range(7):
         move(hands, 0.1)
         assert grasp(hands, mug, taker) == pytest.approx(held, abs=2e-3)
-    assert hands.engine.transport.time < 1, "it has looped"
+    assert hands.seen.time < 1, "it has looped"
     for _ in range(10):
         move(hands, 0.1)
         assert math.dist(grasp(hands, mug, taker), held) < 0.2, "it is not fetched from the table"

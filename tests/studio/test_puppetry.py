@@ -282,10 +282,12 @@ def test_a_prop_is_picked_up_handed_over_and_dropped_and_stays_in_the_hand_under
         return np.array(mark.inward(carried[prop].position)) if prop in carried else None
 
     assert do(0.3, pulls=["left"]) is None, "it is out of that hand's reach"
-    assert do(0.3, pulls=["right"])[2] == pytest.approx(0, abs=0.02)
+    do(0.3, pulls=["right"])
+    wrist = ray.seen.joints_of(ray.seat.performer)[puppets.joint_names(ray).index("RightHand")]
+    assert np.linalg.norm(ray.seen.carried[prop].outward((0, 0, 0.63)) - wrist) < 0.1, "its grip"
     inward, up = (-0.2, 0, 0.1), (0.2, 0, 0.1)
     do(0.5, up, inward, ["right"])
-    lifted, at = do(0.2, up, inward, ["left", "right"]), ray.seen.time
+    lifted, at = do(0.3, up, inward, ["left", "right"]), ray.seen.time
     assert np.linalg.norm(do(0.4, up, NONE, ["left"]) - lifted) < 0.03
     assert do(0.5, (0.2, 0, 0.25), NONE, ["left"])[2] > lifted[2] + 0.05
     do(1.2, (0.2, 0, 0.25))
