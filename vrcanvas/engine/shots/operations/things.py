@@ -37,7 +37,8 @@ def _unkeyed(mixer: Mixer, owner: int, kind: str) -> dict[Trait, float]:
         return {Trait("", each.address): workspace.value(each) for each in LIGHTS}
     if kind == PROP:
         mark = space.standing(*workspace.document[PROPS][owner].mark)
-        return things.values_of(mark, {}) | {SIZE: 1.0}
+        height = mixer.stage.keeper.rests.get(owner, mark).position[2]  # of what it stands on
+        return things.values_of(mark, {}) | {things.PLACE[2]: height, SIZE: 1.0}
     return {}
 
 
