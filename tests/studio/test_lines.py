@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import puppets, rigs, studios
+from tests.support import puppets, rigs, shows, studios
 from tests.support.microphones import at, heard, is_loud, take, with_a_microphone
 from tools import puppetry, shooting
 from vrcanvas.controls import parameters
@@ -29,7 +29,7 @@ def _speaking(tmp_path):
 
 
 def _arm_only(hands, name):
-    hands.engine.tracks.disarm_all()
+    shows.disarm_all(hands)
     hands.click(f"arm:{name}")
     assert puppets.armed_names(hands) == [name]
 
@@ -122,8 +122,8 @@ def test_a_cue_hands_over_all_the_tracks_that_are_played_together(tmp_path):
     (cue,) = studios.document(hands)[CUES].values()
     (handed,) = (action for action in cue.actions if isinstance(action, HandOver))
     assert (handed.key, *handed.also) == (_lane(hands, "Glove puppet"), _lane(hands))
-    hands.engine.tracks.disarm_all()
+    shows.disarm_all(hands)
     hands.click("reset-show")
     hands.click("lock")
     hands.click("go")
-    assert [*hands.engine.tracks.armed] == [handed.key, *handed.also] and not heard(hands)
+    assert shows.armed_tracks(hands) == {handed.key, *handed.also} and not heard(hands)

@@ -84,6 +84,10 @@ def armed_tracks(hands):
     return set(hands.engine.tracks.armed)
 
 
+def disarm_all(hands):
+    hands.engine.tracks.disarm_all()
+
+
 def cued_tracks(hands):
     return set(hands.engine.tracks.cued)
 
