@@ -4,7 +4,6 @@ It is made of the older fixtures, and has a record of every table. Once a format
 its fixture must stay as it is.
 """
 
-from vrcanvas.engine.tracks.roles import ROLES, TrackPlayers
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -79,6 +78,7 @@ from vrcanvas.engine.shots.records import (
 )
 from vrcanvas.engine.springs.records import SPRINGS, SpringChain, SpringSettings, character_of
 from vrcanvas.engine.tracks import faces, voices
+from vrcanvas.engine.tracks.roles import ROLES, TrackPlayers
 from vrcanvas.formats.pictures import Picture
 from vrcanvas.instruments.gait import design, shape
 from vrcanvas.instruments.gait.parameters import DESIGN

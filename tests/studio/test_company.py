@@ -37,7 +37,7 @@ def _moved(hands, seconds=1.3, performer=None):
 
 
 def _cue(hands, *cues):
-    hands.engine.tracks.disarm_all()
+    shows.disarm_all(hands)
     hands.project.note(*(CUES.change(hands.project.new_id(), cue) for cue in cues))
     hands.tab("show")
 
@@ -152,13 +152,13 @@ def test_cues_give_roles_with_a_standby_and_an_understudy(tmp_path):
     assert (card.light, card.next_role) == ("standby", "Cue 2 Duet: Arms of performer 1")
     hands.wait(0.5)
     cueing.go(hands, 0.2)
-    assert sorted(hands.engine.tracks.armed) == [arms, legs] and _card(hands, "ann").light == "go"
+    assert shows.armed_tracks(hands) == {arms, legs} and _card(hands, "ann").light == "go"
     player.is_heard = False
     hands.wait(0.5)
-    assert [*hands.engine.tracks.armed] == [legs] and "ann is lost" in studios.notices(hands)
+    assert shows.armed_tracks(hands) == {legs} and "ann is lost" in studios.notices(hands)
     player.is_heard = True
     hands.wait(1.2)
-    assert sorted(hands.engine.tracks.armed) == [arms, legs]
+    assert shows.armed_tracks(hands) == {arms, legs}
     assert not hands.project.owned(ROLES.name)
 
 
@@ -166,7 +166,7 @@ def test_cues_give_roles_with_a_standby_and_an_understudy(tmp_path):
 def test_a_cue_is_given_a_role_for_someone_who_has_yet_to_join(tmp_path, style):
     hands = studios.started(style, tmp_path)
     track = puppetry.add_track(hands, "Arms")
-    hands.engine.tracks.disarm_all()
+    shows.disarm_all(hands)
     cueing.add_cue(hands, "add:role", f"pick:{(track, '')}", "pick:", "=Zoe")
     (cue,) = studios.document(hands)[CUES].values()
     assert cue.actions == (GiveRole(hands.seat.performer, track, "Zoe"),)

@@ -84,7 +84,10 @@ class LiveRoles:
             name = self._workspace.document[LANES][track].name
             problem = f"{name} needs hands that another role has, so its take plays"
             self._workspace.tell(f"{problem}. Give one of them to another player.", True)
-        if tracks.cued and (from_the_top or not were_cued) and not tracks.recording:
+        # All takes keep one clock, so it is not put back under anyone else who is playing theirs.
+        others = self._stage.performers.keys() - track_roles.keys()
+        is_first = not were_cued and not any(map(tracks.plays_takes, others))
+        if tracks.cued and (from_the_top or is_first) and not tracks.recording:
             self._transport.seek(0.0, longest=0.0)
 
     def begin_overdub(self, overdub: Overdub, roles: Mapping[int, Role]) -> None:
