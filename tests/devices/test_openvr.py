@@ -118,6 +118,7 @@ def test_focus_and_tracking_come_and_go(runtime):
             hands.glide(line())
         runtime.dashboard = True
         hands.release()
+        hands.wait(0.6)  # a dropout is bridged for half a second
         assert len(hands.document[CURVES]) == 1, "the stroke so far is kept"
         assert "No controller" in hands.seat.hint
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support import microphones, osc, studios, voices
+from tests.support import microphones, osc, puppets, studios, voices
 from tests.support.microphones import (
     at,
     heard,
@@ -163,7 +163,7 @@ def test_lip_sync_keys_go_with_the_shots_sound(tmp_path):
 
 def test_a_puppets_take_has_the_phones_face_and_the_faces_tab_is_undone(tmp_path):
     hands, microphone = with_a_microphone(tmp_path)
-    add_track(hands, "Arms")
+    puppets.add_still_track(hands, "Arms")
     without_phone = phone(hands, 30, jaw=0.8)
     live = hands.seen.pose_of(hands.seat.performer)[0].rotations.copy()
     take(hands, microphone, "a", at=0.8, seconds=1.2)

@@ -56,7 +56,7 @@ def test_one_person_plays_mouth_eyes_head_and_an_arm_in_one_take(tmp_path, order
 def test_a_vrm_talks_without_blinking_and_blinks_without_smiling(tmp_path):
     hands = puppets.imperfect(tmp_path, "vrm")
     for name in TOGETHER:
-        add_track(hands, name)
+        puppets.add_still_track(hands, name)
     shapes = puppets.rig(hands).doll.shapes
     for pulled, shape in (("right", "a"), ("left", "blink")):
         for side in ("left", "right"):

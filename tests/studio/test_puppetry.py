@@ -29,7 +29,7 @@ def pose(hands, seconds=0.6, **moves):
 
 
 def armed(hands, name):
-    key = add_track(hands, name)
+    key = puppets.add_still_track(hands, name)
     pose(hands, 0.1)
     return key
 

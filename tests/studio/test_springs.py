@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support import studios
+from tests.support import puppets, studios
 from tests.support.deliveries import (
     export,
     paused_at,
@@ -109,7 +109,7 @@ def test_a_sketch_s_springs_scrub(jumper, tmp_path):
 def test_moving_a_mark_or_seeking_flings_nothing_that_is_live(jumper, tmp_path):
     hands = studios.started("ray", tmp_path, [jumper])
     hands.tab("shot")
-    puppetry.add_track(hands, "Spine")
+    puppets.add_still_track(hands, "Spine")
     hands.wait(2)
     before = hair(hands)
     for step in range(1, 10):
