@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from vrcanvas.controls.player_input import PlayerInput, PlayerNews
 from vrcanvas.controls.space import Placement
-from vrcanvas.controls.state import SIDES, Controls
+from vrcanvas.controls.state import Controls
 from vrcanvas.editor.company.player_seat import PlayerSeat, RolePlayers, colleague
+from vrcanvas.editor.company.role_player import HeldRole
 from vrcanvas.editor.company.stand_in_hands import StandInHands
 from vrcanvas.editor.gear.gear import Gear
 from vrcanvas.editor.messages import LinkState
@@ -13,6 +14,7 @@ from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.player_card import Colleague, PlayerCard
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.tracks import roles
+from vrcanvas.engine.tracks.live import LiveTrack
 from vrcanvas.engine.tracks.roles import GAMEPAD, GEAR, HOSTS_NAME, ROLES
 from vrcanvas.show.show import Show
 
@@ -33,6 +35,10 @@ class Company:
         self.colleagues: list[Colleague] = []  # who have a place, the host among them
         self._local: dict[str, PlayerSeat] = {}
         self._pad = StandInHands()
+        self._held: tuple[object, dict[int, dict[int, list[HeldRole]]]] = (None, {})
+        self._cards: dict[str, PlayerCard] = {}
+        self._told: object = None  # the roles that those were made for
+        self._turn = 0  # of the player whose words were last worked out
         self._went: dict[str, tuple[str, float]] = {}  # by player: their role, and since when
 
     def hear(self, event: PlayerNews | PlayerInput) -> None:
@@ -66,11 +72,29 @@ class Company:
                 self._local[name] = PlayerSeat(name, self._engine, self._kinds)
             self._move_local(self._local[name], gear, floor)
         seats = (*self.players.values(), *self._local.values())
+        held = self._held_roles() if seats else {}
         for seat in seats:
-            seat.step(seconds)
+            seat.step(held.get(seat.number, {}), seconds)
         places = [colleague(seat.name, seat.controls, seat.floor) for seat in seats]
         places += [colleague(HOSTS_NAME, gear.controls, floor)] if seats else []
         self.colleagues = [place for place in places if place]
+
+    def _held_roles(self) -> dict[int, dict[int, list[HeldRole]]]:
+        """By seat, and then by track."""
+        tracks, document = self._engine.tracks, self._workspace.document
+        seen = (self._workspace.project.revisions[ROLES.name], *tracks.armed.values())
+        if seen != self._held[0]:
+            found: dict[int, dict[int, list[HeldRole]]] = {}
+            lives = {key: live for key, live in tracks.armed.items() if isinstance(live, LiveTrack)}
+            for track, live in lives.items():
+                names = roles.players_of(document, track).items()
+                seats = {part: tracks.seats.of(name) for part, name in names}
+                for part, seat in seats.items():
+                    others = frozenset(other for other in seats if seats[other] != seat)
+                    own = found.setdefault(seat, {}).setdefault(track, [])
+                    own.append(HeldRole(live, part, others))
+            self._held = (seen, found)
+        return self._held[1]
 
     def _move_local(self, seat: PlayerSeat, gear: Gear, floor: Placement) -> None:
         now = self._workspace.time
@@ -81,10 +105,16 @@ class Company:
             seat.move(Controls(now, None, *hands), _AHEAD)
 
     def cards(self) -> dict[str, PlayerCard]:
-        return {
-            name: self._card(number, seat)
-            for number, (name, seat) in enumerate(self.players.items())
-        }
+        """By name. Their words take turns to be worked out, unless a role has changed hands."""
+        before, self._cards, self._turn = self._cards, {}, self._turn + 1
+        has_changed, self._told = self._told is not self._held, self._held
+        for number, (name, seat) in enumerate(self.players.items()):
+            is_due = has_changed or name not in before or number == self._turn % len(self.players)
+            self._cards[name] = (self._card(number, seat) if is_due else before[name])._replace(
+                colleagues=tuple(each for each in self.colleagues if each.name != name),
+                buzzes=(seat.buzzes["left"], seat.buzzes["right"]),
+            )
+        return self._cards
 
     def _card(self, number: int, seat: PlayerSeat) -> PlayerCard:
         sheet, now, lanes = (
@@ -106,8 +136,6 @@ class Company:
             next((lanes[track].owner for track, _ in held if track in lanes), 0),
             seat.mouse_style,
             APART * ((number + 1) // 2) * (-1) ** number,
-            tuple(each for each in self.colleagues if each.name != seat.name),
-            (seat.buzzes[SIDES[0]], seat.buzzes[SIDES[1]]),
         )
 
     def _doing(self) -> str:

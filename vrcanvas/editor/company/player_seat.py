@@ -15,7 +15,6 @@ from vrcanvas.engine.engine import Engine
 from vrcanvas.engine.face_fit import FaceSample
 from vrcanvas.engine.player_card import Colleague, MouseStyle
 from vrcanvas.engine.shots.records import LANES
-from vrcanvas.engine.tracks import roles
 from vrcanvas.engine.tracks.live import LiveTrack
 from vrcanvas.engine.tracks.player_talk import PlayerTalk
 from vrcanvas.engine.tracks.roles import WHOLE_TRACK
@@ -85,16 +84,8 @@ class PlayerSeat:
         if (visemes := self._talk.visemes) is not None:
             self._talk = self._talk._replace(visemes=0 * visemes)
 
-    def _held_roles(self) -> dict[int, list[HeldRole]]:
-        document, seat_of, found = self._workspace.document, self._tracks.seats.of, {}
-        for track, live in self._tracks.armed.items():
-            if (names := roles.players_of(document, track)) and isinstance(live, LiveTrack):
-                own = [part for part, name in names.items() if seat_of(name) == self.number]
-                others = frozenset(names.keys() - own)
-                found[track] = [HeldRole(live, part, others) for part in own]
-        return {track: held for track, held in found.items() if held}
-
-    def step(self, seconds: float) -> None:
+    def step(self, held: dict[int, list[HeldRole]], seconds: float) -> None:
+        """`held` are their roles, by track."""
         seat, now = self._seat, self._workspace.time
         if is_silent := self._heard < now:
             self._fall_silent()
@@ -104,17 +95,17 @@ class PlayerSeat:
             pointer.update(self.controls.hand(side), (), now, True, False)
         if any(pointer.gripped for pointer in seat.pointers.values()):
             self._tracks.rearm(self.number)
-        before, self.roles = self.roles, self._held_roles()
+        before, self.roles = self.roles, held
         if self.roles and self.roles.keys() != self._watched:
             self._presence, self._watched = Presence(), set(self.roles)
         missing = self.name if is_silent else self._presence.missing(self.controls)
         self._tracks.seats.missing[self.number] = missing.replace("The ", f"{self.name}'s ", 1)
         self._give_talk(before)
         for name, kind in self._kinds.items():
-            if (held := self._of_source(name)) and name not in self._players:
+            if (own := self._of_source(name)) and name not in self._players:
                 self._players[name] = kind(self._workspace, seat, self._gear)
             if player := self._players.get(name):
-                self._engine.faults.run(name, player.play, held, self.floor, seconds)
+                self._engine.faults.run(name, player.play, own, self.floor, seconds)
         for side, strength, _ in seat.buzzes:
             self.buzzes[side] = (self.buzzes[side][0] + 1, strength)
 
