@@ -1,17 +1,21 @@
 """A performer says one thing at a time, however many tracks and takes it is spread over."""
 
+import numpy as np
 import pytest
 
 from tests.support import puppets, rigs, shows, studios
-from tests.support.microphones import at, heard, is_loud, take, with_a_microphone
+from tests.support.microphones import at, heard, is_loud, morph, take, with_a_microphone
 from tools import puppetry, shooting
 from vrcanvas.controls import parameters
+from vrcanvas.controls.voice import BLOCK_SAMPLES, BLOCK_SECONDS, VOICE_RATE
 from vrcanvas.editor.messages import Open
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.shots.curves import ChannelKey, KeyedChannel, Trait
 from vrcanvas.engine.shots.operations import keys, recasting, speaking
 from vrcanvas.engine.shots.records import CHANNELS, LANES
-from vrcanvas.show.cue import HandOver
+from vrcanvas.engine.tracks import voices
+from vrcanvas.motion.voice.analyser import VoiceAnalyser
+from vrcanvas.show.cue import Cue, HandOver, PlayTracks
 from vrcanvas.show.records import CUES
 
 TIMES = (0.3, 1.02, 1.3, 1.74)  # within the three vowels of the first line, and the punched one
@@ -50,9 +54,11 @@ def _punch(hands, microphone):
         hands.settle()
 
 
-def _to_keys(hands):
+def _to_keys(hands, track="Left arm"):
     bench = shooting.bench_of(hands)
-    strip = next(key for key, each in bench.mixer.strips.items() if each.lane == _lane(hands))
+    strip = next(
+        key for key, each in bench.mixer.strips.items() if each.lane == _lane(hands, track)
+    )
     speaking.key_voice(bench.mixer, strip, "them")
     hands.settle()
 
@@ -127,3 +133,37 @@ def test_a_cue_hands_over_all_the_tracks_that_are_played_together(tmp_path):
     hands.click("lock")
     hands.click("go")
     assert shows.armed_tracks(hands) == {handed.key, *handed.also} and not heard(hands)
+
+
+def test_each_tracks_keys_are_its_own_and_play_with_its_takes(tmp_path):
+    hands, microphone = _speaking(tmp_path)
+    _arm_only(hands, "Glove puppet")
+    _punch(hands, microphone)
+    for track in ("Left arm", "Glove puppet"):
+        _to_keys(hands, track)
+        _assert_speaks(hands, [1, 0, 1, 1])
+    hands.workspace.project.set_state("span", None)
+    hands.workspace.set_value(parameters.PUNCH, False)
+    _arm_only(hands, "Glove puppet")
+    take(hands, microphone, "a", at=0.92, seconds=2.1)
+    _assert_speaks(hands, [1, 1, 0, 1])
+    _arm_only(hands, "Left arm")
+    assert at(hands, 0.3) == 0 and at(hands, 1.02) > 0.4
+    shows.disarm_all(hands)
+    cue = Cue("1", "", (PlayTracks(hands.seat.performer, (_lane(hands),)),))
+    hands.project.note(CUES.change(hands.project.new_id(), cue))
+    shows.tell(hands, "/go")
+    hands.wait(0.3)
+    assert morph(hands) > 0.4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rooms_noise_is_no_line_and_moves_no_lips(seed):
+    spectrum = np.fft.rfft(np.random.default_rng(seed).normal(size=10 * VOICE_RATE))
+    pink = np.fft.irfft(spectrum / np.sqrt(np.maximum(np.arange(len(spectrum)), 200)))
+    pink *= 0.003 / pink.std()
+    assert VoiceAnalyser(VOICE_RATE).hear(pink).sum(axis=1).max() < 0.1
+    blocks = (32767 * pink).astype(np.int16).reshape(-1, BLOCK_SAMPLES)
+    times = np.arange(len(blocks)) * BLOCK_SECONDS
+    chunk = voices.VoiceChunk(1, times, np.ones(len(blocks)), blocks)
+    assert voices.finished([chunk], (0.0, 10.0), None) is None

@@ -64,19 +64,19 @@ def _poses(values: Array, tolerances: Array, kept: set[int]) -> list[int]:
         kept = kept | more
 
 
-def key_poses(heard: sound.Sound, mouth: Mouth, times: Array) -> tuple[list[int], Array]:
-    """Which of those times need a key, and the mouth's values (keys, channels) there.
+def key_poses(visemes: Array, mouth: Mouth) -> tuple[list[int], Array]:
+    """Which rows of visemes need a key, and the mouth's values (keys, channels) there.
 
     All channels share their keys' times, as an animator's poses do. The first and last are at rest.
     """
-    visemes, ranges = visemes_of(heard, times), mouth.matrix.max(axis=0)
+    ranges = mouth.matrix.max(axis=0)
     shares = np.round(mouth.values(visemes) / ranges, 2)
     shares[shares < TRACE] = 0.0
     shares[[0, -1]] = 0.0
     is_still = ~shares.any(axis=1)
     # Closures and the ends of pauses are kept exactly, and a closed mouth may hardly open early.
     before, after = (np.roll(is_still, way) & np.roll(is_still, 2 * way) for way in (1, -1))
-    kept = {0, len(times) - 1, *analyser.closures(visemes).tolist()}
+    kept = {0, len(visemes) - 1, *analyser.closures(visemes).tolist()}
     kept.update(np.flatnonzero(is_still & (before != after)).tolist())
     poses = _poses(shares, np.where(is_still, TRACE, TOLERANCE), kept)
     return poses, shares[poses] * ranges

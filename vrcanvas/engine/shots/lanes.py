@@ -47,6 +47,7 @@ class ShotLane(NamedTuple):
     additive: bool = False
     part: str = WHOLE
     follows_sound: bool = False  # its keys were made from the shot's sound, and move with that
+    speaks_for: int = 0  # the track from whose voice they were made, with whose takes they play
 
     @property
     def is_a_performers(self) -> bool:

@@ -4,7 +4,7 @@ A performer says one thing at a time, so new speech replaces old on any of their
 which they say nothing replaces no speech at all.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -107,18 +107,27 @@ def moved_to_a_voice_track(
         changes += [TAKES.change(key, takes.ready(Take(lane, Layout(), ends)))]
         changes += Talk(voice).given_to(key)
         changes.append(STRIPS.change(project.new_id(), strip._replace(lane=lane, key=key)))
+    for key, mouth in mixer.of(track.owner).items():
+        if mouth.speaks_for == moved[0].strip.lane:
+            changes.append(LANES.change(key, mouth._replace(speaks_for=lane)))
     mixer.workspace.tell(told)
     return changes
 
 
-def key_again(mixer: Mixer, take: int, spans: Iterable[TimeSpan], group: object) -> None:
-    """Keys that were made from speech that is no longer heard are made from a new take's."""
+def key_again(mixer: Mixer, stale: Mapping[int, list[TimeSpan]], group: object) -> None:
+    """Keys that were made from speech that has been replaced. `stale` has its spans, by track."""
     document = mixer.project.document
     mixer.casting.sync()
-    track = document[TAKES][take].track
-    skeleton = document[RIGS][document[LANES][track].owner].act.clip.skeleton
-    strips = [key for key, strip in mixer.strips_on(track).items() if strip.key == take]
-    firsts, lasts = zip(*spans, strict=True)
-    if strips and mouths.mouth_of(skeleton):
-        span = (min(firsts), max(*lasts, min(firsts) + speaking.FEWEST_FRAMES / mixer.fps))
-        speaking.key_voice(mixer, strips[0], "the new take", span=span, group=group)
+    for track, spans in stale.items():
+        performer, (firsts, lasts) = document[LANES][track].owner, zip(*spans, strict=True)
+        first, last = min(firsts), max(*lasts, min(firsts) + speaking.FEWEST_FRAMES / mixer.fps)
+        voiced = of_performer(mixer, performer).items()
+        strips = (
+            key
+            for key, (strip, _) in voiced
+            if strip.lane == track and strip.end > first and strip.start < last
+        )
+        if (key := next(strips, None)) and mouths.mouth_of(
+            document[RIGS][performer].act.clip.skeleton
+        ):
+            speaking.key_voice(mixer, key, "the new take", span=(first, last), group=group)

@@ -155,18 +155,21 @@ def _placed(mixer: Mixer, key: int, take: Take, track: ShotLane, over: int | Non
 
 def _older_lines(
     mixer: Mixer, track: ShotLane, placed: list[Change], speech: lines.NewSpeech | None
-) -> tuple[list[Change], list[TimeSpan]]:
+) -> tuple[list[Change], dict[int, list[TimeSpan]]]:
     """What becomes of them, and where keys of the mouth will no longer suit what is heard."""
     older = lines.of_performer(mixer, track.owner)
     touched = {int(change.key): change.value for change in placed if change.key in older}
     covered = [older[key] for key, strip in touched.items() if strip is None]
     if speech is None:
-        return lines.moved_to_a_voice_track(mixer, track, covered), []
-    replaced = [*(older[key] for key in touched), *speech.hushed.values()]
-    if all(line.strip.speaks for line in replaced):
-        return lines.making_way(mixer, speech), []
-    gone = [(line.strip.start, line.strip.end) for line in covered if not line.strip.speaks]
-    return lines.making_way(mixer, speech), [speech.span, *gone]
+        return lines.moved_to_a_voice_track(mixer, track, covered), {}
+    stale: dict[int, list[TimeSpan]] = {}
+    for strip, _ in (*(older[key] for key in touched), *speech.hushed.values()):
+        if not strip.speaks:
+            stale.setdefault(strip.lane, [speech.span])
+    for strip, _ in covered:
+        if not strip.speaks:
+            stale[strip.lane].append((strip.start, strip.end))
+    return lines.making_way(mixer, speech), stale
 
 
 def keep_take(
@@ -182,7 +185,7 @@ def keep_take(
     project, document = mixer.project, mixer.project.document
     track = document[LANES].get(take.track, recorded.track)
     changes = [TAKES.change(key, take), *talk.given_to(key)]
-    stale_keys: list[TimeSpan] = []
+    stale_keys: dict[int, list[TimeSpan]] = {}
     if placing.chosen:
         placed = _placed(mixer, key, take, track, placing.over)
         of_lines, stale_keys = _older_lines(mixer, track, placed, placing.speech)
@@ -198,7 +201,7 @@ def keep_take(
     else:
         project.command(RECORD_A_TAKE, changes, placing.group)
         if stale_keys:
-            lines.key_again(mixer, key, stale_keys, placing.group)
+            lines.key_again(mixer, stale_keys, placing.group)
 
 
 def _mix_name(performer: str, clips: Sequence[str], tracks: Sequence[str]) -> str:

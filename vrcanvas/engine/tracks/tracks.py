@@ -141,7 +141,11 @@ class Tracks(Source):
                 wanted = frozenset(mixer.of(performer))
             else:
                 continue
-            playing = self.armed.keys() | (wanted & heard.keys())
+            recorded = (wanted & heard.keys()) - self.armed.keys()
+            playing = {*self.armed, *(key for key in recorded if not tracks[key].speaks_for)}
+            playing |= {
+                k for k, lane in tracks.items() if lane.speaks_for in recorded and k in heard
+            }
             if keys := [key for key in tracks if key in playing]:
                 self._playing[performer] = keys
         self.first, self.seconds = self._range(

@@ -19,6 +19,7 @@ from vrcanvas.motion.skeleton import Skeleton
 from vrcanvas.motion.voice import analyser
 from vrcanvas.motion.voice.hearing import STEPS_A_SECOND
 from vrcanvas.motion.voice.stretching import hurried
+from vrcanvas.motion.voice.visemes import FIRST_VOWEL
 
 STEADIED_OVER = 21  # blocks, whose times' median is free of a driver's jitter
 # Seconds by which a card's clock may stray from ours: in a pause, where a mend is unheard,
@@ -27,7 +28,8 @@ STRAY_IN_A_PAUSE, STRAY = 0.004, 0.03
 PAUSE_PERCENTILE = 20  # of the blocks' peaks
 CROSSFADE = 0.02  # seconds, at each end of a punch
 CLOSING = 0.05  # seconds in which a mouth shuts where its voice has been hushed
-LEAST_SPEECH = 0.3  # the sum of the visemes' weights that a take's mouth must reach to be a voice
+LEAST_SPEECH = 0.3  # the sum of the vowels' weights in a step of speech
+FEWEST_SPOKEN = 5  # such steps, for a take to have a voice, and not a click
 TimeSpan = tuple[float, float]  # seconds
 
 
@@ -40,6 +42,10 @@ class VoiceChunk(NamedTuple):
     samples: Array  # (blocks, BLOCK_SAMPLES) int16
 
 
+def _spoken_steps(rows: Array) -> Array:
+    return np.flatnonzero(rows[:, FIRST_VOWEL:-1].sum(axis=1) >= LEAST_SPEECH)
+
+
 @dataclass(frozen=True, eq=False)
 class MouthMotion:
     """A voice's visemes through time. They suit any character."""
@@ -50,8 +56,13 @@ class MouthMotion:
     @property
     def speech(self) -> Array:
         """The times at which something is being said."""
-        steps = np.flatnonzero(self.rows[:, :-1].sum(axis=1) >= LEAST_SPEECH)
+        steps = _spoken_steps(self.rows)
         return self.start + steps / STEPS_A_SECOND
+
+    def has_the_mouth(self, times: Array) -> Array:
+        """For each of the take's times, whether the voice has any share of it."""
+        own = self.start + np.arange(len(self.rows)) / STEPS_A_SECOND
+        return np.interp(times, own, self.rows[:, -1], left=0.0, right=0.0) > 0
 
     def lay(
         self, skeleton: Skeleton, time: float, weight: float, rotations: Array, morphs: Array
@@ -174,7 +185,7 @@ def finished(
         return old
     samples = _performed(chunks, first, last)
     rows = _mouth_rows(samples)
-    if rows[:, :-1].sum(axis=1).max() < LEAST_SPEECH:
+    if len(_spoken_steps(rows)) < FEWEST_SPOKEN:
         return old
     if old:
         first, samples = _punched(old, samples, first)

@@ -18,9 +18,11 @@ SHARPNESS = 1.6  # over 1, the likeliest viseme has more than its share, so a vo
 CLOSING, PRESSING = (0.0, 0.3), (0.35, 0.7)
 CLOSED = 0.1  # of a wide open jaw
 AUDIBLE = (4.0, 9.0)  # decibels over the noise at which the mouth begins to open, and is free to
+SURELY_A_VOICE = (8.0, 12.0)  # likewise; a steady noise's own peaks are 7 dB over its least
 LOUD = (-24.0, -4.0)  # decibels from the voice's peak, of the smallest vowel and of the largest
 SMALLEST_VOWEL = 0.5
 HALF_LIFE, CLOSING_HALF_LIFE = 0.016, 0.004  # seconds
+GAP_HALF_LIFE, IN_A_GAP = 0.15, (0.25, 0.5)  # seconds; and shares of the voice that are left
 VOWEL_SECONDS = 0.04  # the deviation of the bell curve by which a file's vowels are steadied
 RUN_UP = 4.0  # seconds of a file that are heard first, to learn its noise and its level
 BLOCK = 5  # seconds of a file that are heard at once
@@ -33,18 +35,27 @@ def _ramp(value: float, ends: tuple[float, float]) -> float:
 
 
 @kernel
-def _follow(scores: Array, levels: Array, mouth: Array, mouths: Array) -> None:
-    """Ease `mouth` towards what each step's scores call for, and copy it into `mouths`."""
+def _follow(scores: Array, levels: Array, mouth: Array, lately: Array, mouths: Array) -> None:
+    """Ease `mouth` towards what each step's scores call for, and copy it into `mouths`.
+
+    `lately` (1,) is how audible the voice has just been.
+    """
     for step in range(len(scores)):
         odds = np.exp(SHARPNESS * (scores[step].astype(np.float64) - scores[step].max()))
         chance = odds[SHUT] / odds.sum()
         closing = _ramp(chance, CLOSING)
-        audible = _ramp(levels[step, LEVEL] - levels[step, NOISE], AUDIBLE)
+        over_noise = levels[step, LEVEL] - levels[step, NOISE]
+        audible = _ramp(over_noise, AUDIBLE)
         loudness = _ramp(levels[step, LEVEL] - levels[step, PEAK], LOUD)
         odds[SHUT] = 0.0
         odds *= (1 - closing) * audible / max(odds.sum(), 1e-30)
         odds[FIRST_VOWEL:REST] *= SMALLEST_VOWEL + (1 - SMALLEST_VOWEL) * loudness
-        odds[SHUT] = _ramp(chance, PRESSING)
+        # Lips press in a gap of speech, which a room's own noise can sound like.
+        lately[0] = max(
+            _ramp(over_noise, SURELY_A_VOICE),
+            lately[0] * 0.5 ** (1 / STEPS_A_SECOND / GAP_HALF_LIFE),
+        )
+        odds[SHUT] = _ramp(chance, PRESSING) * _ramp(lately[0], IN_A_GAP)
         half_life = HALF_LIFE + (CLOSING_HALF_LIFE - HALF_LIFE) * closing
         mouth += (odds[:REST] - mouth) * (1 - 0.5 ** (1 / STEPS_A_SECOND / half_life))
         mouths[step] = mouth
@@ -56,6 +67,7 @@ class VoiceAnalyser:
     def __init__(self, rate: int) -> None:
         self._hearing, self._layers = Hearing(rate), visemes.fitted_layers()
         self.mouth = np.zeros(len(VISEMES))  # the latest weights, which add up to 1 at most
+        self._lately = np.zeros(1)
 
     @property
     def level(self) -> float:
@@ -72,7 +84,8 @@ class VoiceAnalyser:
         features, levels = self._hearing.hear(samples)
         mouths = np.empty((len(features), len(VISEMES)))
         if len(features):
-            _follow(visemes.activations(self._layers, features)[-1], levels, self.mouth, mouths)
+            scores = visemes.activations(self._layers, features)[-1]
+            _follow(scores, levels, self.mouth, self._lately, mouths)
         return mouths
 
 

@@ -198,7 +198,10 @@ def without(mixer: Mixer, keys: Collection[int]) -> list[Change]:
 
 
 def delete_lane(mixer: Mixer, key: int) -> None:
-    mixer.project.command("delete a lane", without(mixer, [key]))
+    """With any keys that were made from its voice."""
+    lanes = mixer.project.document[LANES].items()
+    keys = [key, *(other for other, lane in lanes if lane.speaks_for == key)]
+    mixer.project.command("delete a lane", without(mixer, keys))
 
 
 def play_lanes(mixer: Mixer, performer: int, group: object = None) -> None:

@@ -114,7 +114,12 @@ def duplicate_shot(mixer: Mixer) -> int:
     changes = [_leaving(document), SHOTS.change(key, copy), CURRENT_SHOT.change(ONLY, key)]
     for old, lane in originals.items():
         owner = new[old] if lane.source == CAMERA else lane.owner
-        changes.append(LANES.change(new[old], lane._replace(shot=key, owner=owner)))
+        changes.append(
+            LANES.change(
+                new[old],
+                lane._replace(shot=key, owner=owner, speaks_for=new.get(lane.speaks_for, 0)),
+            )
+        )
         if source := mixer.sources.get(lane.source):
             changes.append(source.setups.change(new[old], document[source.setups].get(old)))
     changes += [TAKES.change(new[old], replace(t, track=new[t.track])) for old, t in takes.items()]

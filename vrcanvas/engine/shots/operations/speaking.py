@@ -11,11 +11,12 @@ from vrcanvas.engine.records import RIGS, VOICES
 from vrcanvas.engine.shots import limbs
 from vrcanvas.engine.shots.curves import ChannelKey, KeyedChannel, Trait, with_keys
 from vrcanvas.engine.shots.key_layer import FACE, TURN
-from vrcanvas.engine.shots.lanes import KEYS, SLACK
+from vrcanvas.engine.shots.lanes import KEYS, SLACK, Strip
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.operations import lanes
 from vrcanvas.engine.shots.records import CHANNELS, LANES, STRIPS
 from vrcanvas.engine.tracks.rig import Rig
+from vrcanvas.engine.tracks.voices import TakeVoice
 from vrcanvas.errors import UserError
 from vrcanvas.formats.sound import Sound
 from vrcanvas.kernels import Array
@@ -39,11 +40,22 @@ def frames_to_key(mixer: Mixer, span: tuple[float, float] | None) -> Array:
     return frames / fps
 
 
-def mouth_keys(
-    heard: Sound, start: float, mouth: mouths.Mouth, times: Array, speed: float = 1.0
-) -> list[Keys]:
-    """A job: each channel's keys, but for those in the middle of a stretch where it is still."""
-    poses, values = lip_sync.key_poses(heard, mouth, (times - start) * speed)
+def mouth_keys(heard: Sound, start: float, mouth: mouths.Mouth, times: Array) -> list[Keys]:
+    """A job: the keys of each of a mouth's channels, for a sound that begins at `start`."""
+    return _keys_of(lip_sync.visemes_of(heard, times - start), mouth, times)
+
+
+def _voice_keys(voice: TakeVoice, strip: Strip, mouth: mouths.Mouth, times: Array) -> list[Keys]:
+    """A job. Heard afresh, the edge of a punch's silence could pass for speech."""
+    own = strip.slip + (times - strip.start) * strip.speed
+    is_heard = (strip.start <= times) & (times <= strip.end) & voice.mouth.has_the_mouth(own)
+    visemes = lip_sync.visemes_of(voice.sound, own - voice.mouth.start)
+    return _keys_of(visemes * is_heard[:, None], mouth, times)
+
+
+def _keys_of(visemes: Array, mouth: mouths.Mouth, times: Array) -> list[Keys]:
+    """But for those in the middle of a stretch where a channel is still."""
+    poses, values = lip_sync.key_poses(visemes, mouth)
     channels = []
     for column in values.T:
         is_needed = (column != np.roll(column, 1)) | (column != np.roll(column, -1))
@@ -59,32 +71,25 @@ def _traits(rig: Rig, mouth: mouths.Mouth) -> list[Trait]:
     return [Trait(FACE, name) for name in mouth.shapes]
 
 
-def _lane_for(mixer: Mixer, performer: int, traits: list[Trait], follows_sound: bool) -> int | None:
-    """The one that an earlier lip sync of the same kind made, even if it has been renamed since."""
-    own = {
-        key: lane
-        for key, lane in mixer.of(performer).items()
-        if (lane.source, lane.follows_sound) == (KEYS, follows_sound)
-    }
-    named = [key for key, lane in own.items() if follows_sound or lane.name == VOICE_LANE_NAME]
-    alike = [key for key in own if mixer.curves(key).columns.keys() == set(traits)]
-    return next(iter(named + alike), None)
+def _lane_for(mixer: Mixer, performer: int, track: int) -> int | None:
+    """The one that an earlier lip sync made from a track's voice; or with none, from the sound."""
+    own = mixer.of(performer).items()
+    made = (k for k, lane in own if (lane.speaks_for == track if track else lane.follows_sound))
+    return next(made, None)
 
 
-def _new_lanes(
-    mixer: Mixer, key: int, performer: int, rig: Rig, follows_sound: bool
-) -> list[Change]:
+def _new_lanes(mixer: Mixer, key: int, performer: int, rig: Rig, track: int) -> list[Change]:
     """Poses go on the highest lane of keys, where each of the mouth's many would hold them still.
 
     So this one goes just under that, which is added if there is none.
     """
     for_poses = lanes.usual_lane(performer, KEYS)
-    name = LANE_NAME if follows_sound else VOICE_LANE_NAME
-    for_mouth = for_poses._replace(name=name, follows_sound=follows_sound)
+    name = VOICE_LANE_NAME if track else LANE_NAME
+    for_mouth = for_poses._replace(name=name, follows_sound=not track, speaks_for=track)
     added, *changes = lanes.new_lane(mixer, key, for_mouth, rig)
     lane, highest = added.value, lanes.find_lane(mixer, performer, KEYS)
     if highest is None:
-        over = lane._replace(name=for_poses.name, order=lane.order + 1, follows_sound=False)
+        over = for_poses._replace(order=lane.order + 1, shot=lane.shot)
         return [added, LANES.change(mixer.project.new_id(), over), *changes]
     order = mixer.of(performer)[highest].order - 0.5
     return [LANES.change(key, lane._replace(order=order)), *changes]
@@ -115,9 +120,10 @@ def _put(
 ) -> int:
     """`strip` is the one whose voice they were made from, which then leaves the mouth to them."""
     mixer.casting.sync()
-    if (lane := _lane_for(mixer, performer, list(keyed), strip is None)) is None:
+    track = 0 if strip is None else mixer.strips[strip].lane
+    if (lane := _lane_for(mixer, performer, track)) is None:
         lane = mixer.project.new_id()
-        changes = _new_lanes(mixer, lane, performer, rig, strip is None)
+        changes = _new_lanes(mixer, lane, performer, rig, track)
     else:
         changes = list(mixer.casting.with_takes(performer))
     changes += [_spliced(mixer, lane, trait, keys) for trait, keys in keyed.items()]
@@ -195,7 +201,6 @@ def key_voice(
     first, last = math.ceil((max(begins, 0.0) - SLACK) * fps), math.floor((ends + SLACK) * fps)
     if last - first + 1 < FEWEST_FRAMES or not strip.speed:
         raise UserError("too little of the voice is in this strip; make it longer")
-    start = strip.start + (voice.mouth.start - strip.slip) / strip.speed
 
     def put(channels: list[Keys]) -> None:
         mixer.casting.sync()
@@ -209,5 +214,5 @@ def key_voice(
             keyed = dict(zip(_traits(rig, mouth), channels, strict=True))
             then(_put(mixer, performer, rig, keyed, key, group))
 
-    given = (voice.sound, start, mouth, np.arange(first, last + 1) / fps, strip.speed)
-    workspace.start(mouth_keys, *given, then=put, label=f"Making lip sync for {name}")
+    given = (voice, strip, mouth, np.arange(first, last + 1) / fps)
+    workspace.start(_voice_keys, *given, then=put, label=f"Making lip sync for {name}")
