@@ -115,7 +115,12 @@ def duplicate_shot(mixer: Mixer) -> int:
     changes = [_leaving(document), SHOTS.change(key, copy), CURRENT_SHOT.change(ONLY, key)]
     for old, lane in originals.items():
         owner = new[old] if lane.source == CAMERA else lane.owner
-        changes.append(LANES.change(new[old], lane._replace(shot=key, owner=owner)))
+        changes.append(
+            LANES.change(
+                new[old],
+                lane._replace(shot=key, owner=owner, speaks_for=new.get(lane.speaks_for, 0)),
+            )
+        )
         if old in document[ROLES]:
             changes.append(ROLES.change(new[old], document[ROLES][old]))
         if source := mixer.sources.get(lane.source):
