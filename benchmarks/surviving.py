@@ -58,6 +58,7 @@ KILLS = 100
 ENGINE, SEAT, SCREEN_NAMES = "Engine", "Seat", ("Left", "Right")
 PERFORMER, TRACK = 3, 4
 FOLLOW, OVERDUB = 0.4, 2.0  # seconds from a cue to its follower, and of an overdub
+UNSAVED = 0.6  # seconds of a take that can die with its engine; a younger one has nothing to keep
 CALM = 5.0  # seconds with no kill, for comparison
 SETTLE = 0.3  # seconds in which the page hears of every process again
 FRAME = 1000 / 60  # milliseconds
@@ -129,8 +130,8 @@ class _Trial:
         before, began = self._everyone(), time.monotonic()
         self._show.ask("/go")
         soon(lambda: self.listen()[str(number)])
-        # An overdub's first second is not yet on the disk.
-        time.sleep(choose.uniform(1.2, OVERDUB) if _is_overdub(number) else choose.uniform(0, 0.6))
+        earliest = UNSAVED if victim == ENGINE and _is_overdub(number) else 0.0
+        time.sleep(choose.uniform(earliest, OVERDUB if _is_overdub(number) else 1.5 * FOLLOW))
         struck = time.monotonic()
         os.kill(before[victim]["pid"], blow)
         self._show.successor(victim, before[victim]["pid"])

@@ -66,7 +66,9 @@ class RunningShow:
     def successor(self, name: str, pid: int) -> dict[str, Any]:
         """Waits until another process than this one is doing its job."""
         return soon(
-            lambda: (found := self.processes().get(name)) and found["pid"] != pid and found or None
+            lambda: (
+                ((found := self.processes().get(name)) and found["pid"] != pid and found) or None
+            )
         )
 
 

@@ -1,6 +1,7 @@
 """The operator's page in Chromium, against a running show. The tests share both."""
 
 import contextlib
+import os
 import re
 import signal
 import types
@@ -126,13 +127,13 @@ def test_an_operator_runs_the_show(show, page):
 
 
 def test_a_go_to_a_suspended_show_never_fires(show, page):
-    show.send_signal(signal.SIGSTOP)
+    os.killpg(show.pid, signal.SIGSTOP)  # all of its processes, as Ctrl+Z does
     try:
         page.click("#go")
         page.shows("#warning", "GO 4 Scene 4 may or may not have happened, and cannot happen now")
         page.shows("#link", "No connection")
     finally:
-        show.send_signal(signal.SIGCONT)
+        os.killpg(show.pid, signal.SIGCONT)
     page.shows("#warning", "GO 4 Scene 4 did not happen")
     page.soon(lambda: not page.text("#link"))
     assert current(show) == "3"

@@ -61,4 +61,4 @@ def test_the_stage_managers_day(devices):
         "openxr", lambda c: alive and devices.hold(c), windowed=True, ports=True
     ) as hands:
         days.stage_manager(hands, str, kill)
-        assert list(hands.app.outputs._screens.health.values()) == ["", ""]
+        assert [report.problem for report in hands.app.outputs.screens.reports()] == ["", ""]

@@ -227,7 +227,7 @@ def test_screens_come_and_go_while_the_headset_is_worn(devices):
                 sent = hands.app.rig.headset.frames
                 hands.frame()
                 assert hands.app.rig.headset.frames == sent + 1
-            assert len(hands.app.outputs._screens.health) == bool(screen)
+            assert len(hands.app.outputs.screens.reports()) == bool(screen)
             for texture in hands.app.rig.eyes.textures:
                 eye = hands.app.rig.graphics.pixels(texture).astype(int)
                 assert (np.abs(eye - eyes.rgb(theme.PAPER)).max(axis=2) < 3).mean() > 0.01
@@ -235,9 +235,11 @@ def test_screens_come_and_go_while_the_headset_is_worn(devices):
 
 def test_a_show_goes_on_when_the_runtime_dies(devices, tmp_path):
     def projected():
-        (output,) = hands.app.outputs._screens._outputs.values()
-        window = output.projector._graphics.surface.get_screenshot().get_ram_image_as("RGB")
-        return (np.frombuffer(window, np.uint8).reshape(-1, 3) == (0, 255, 0)).all(axis=1).mean()
+        began = time.perf_counter()
+        hands.frame()
+        shows.until_drawn(hands.app, began)
+        desktop = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB"))
+        return (desktop[:162, 1344:1728] == (0, 255, 0)).all(axis=2).mean()
 
     alive, wiring = True, links.from_table(library.read()["mappings"][0])
     more = [

@@ -8,21 +8,18 @@ import openvr
 import pytest
 from panda3d import core as p3d
 
-from tests.support import eyes, shows, steamvr
+from tests.support import eyes, steamvr
 from tests.support.studios import notices
 from vrcanvas import settings
 from vrcanvas.app.loop import App
+from vrcanvas.devices import runtimes
 from vrcanvas.devices.openvr_headset import OpenVrHeadset
-from vrcanvas.editor.messages import Open, Perform
+from vrcanvas.editor.messages import Open
 from vrcanvas.engine.screen import Screen
 from vrcanvas.render import theme
-from vrcanvas.show import records
+from vrcanvas.render.projector import Projector
 
-DESK, LEFT, RIGHT = "vrcanvas", "vrcanvas: Left", "vrcanvas: Right"
-SCREENS = [
-    Screen("Home", "Left", 1, (0.5, 0.0, 0.7, 0.2)),
-    Screen("Home", "Right", 1, (0.7, 0.0, 0.9, 0.2)),
-]
+DESK = "vrcanvas"
 
 
 @pytest.fixture
@@ -31,9 +28,9 @@ def start(runtime, monkeypatch):
     monkeypatch.setattr(steamvr, "SIZE", (160, 150))
     with contextlib.ExitStack() as stack:
 
-        def started(vr, show=None, **options):
+        def started(vr, **options):
             chosen = settings.read() | {"multisamples": "0", "win-size": "160 100"} | options
-            app = App(chosen, Perform("", False) if show else Open([]), project=show, vr=vr)
+            app = App(chosen, Open([]), vr=vr)
             return stack.enter_context(contextlib.closing(app))
 
         yield started
@@ -57,15 +54,23 @@ def waits_for_vsync(app):
     return {titles[window]: bool(wait) for window, wait in zip(swapped, waited, strict=True)}
 
 
-def test_the_headset_sets_the_pace_and_without_it_one_window_does(runtime, start, tmp_path):
-    app = start("openvr", shows.small(tmp_path / "a.vrcanvas", screens=SCREENS))
-    assert waits_for_vsync(app) == {DESK: False, LEFT: False, RIGHT: False}
+def test_the_headset_sets_the_pace_and_without_it_the_desk_does(runtime, start):
+    app = start("openvr")
+    assert waits_for_vsync(app) == {DESK: False}
     runtime.events.append(openvr.VREvent_Quit)
-    assert waits_for_vsync(app) == {DESK: False, LEFT: True, RIGHT: False}
-    app.studio.workspace.project.note(records.SCREENS.change(50, None))
-    assert waits_for_vsync(app) == {DESK: False, RIGHT: True}
-    app.studio.show.projecting = False
     assert waits_for_vsync(app) == {DESK: True}
+    app.rig.regain_headset(runtimes.connect("openvr"))
+    assert waits_for_vsync(app) == {DESK: False}
+    assert "The headset is back" in notices(app.studio) and not app.rig.lost_headset
+
+
+def test_a_screen_waits_for_its_own_monitor():
+    driver, chosen = ctypes.CDLL("libGL.so.1"), settings.read() | {"multisamples": "0"}
+    with contextlib.closing(Projector(chosen, Screen("Home", "Left"), (0, 0, 64, 36))) as projector:
+        ctypes.c_int.in_dll(driver, "swap_count").value = 0
+        projector.draw()
+        assert ctypes.c_int.in_dll(driver, "swap_count").value == 1, "it is shown at once"
+        assert ctypes.c_int.in_dll(driver, "swap_waited").value
 
 
 def test_a_newer_opengl_is_asked_for(runtime, start, monkeypatch):

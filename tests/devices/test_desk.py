@@ -19,4 +19,4 @@ def test_on_a_strict_driver(tmp_path):
     linking = ["-Wl,-soname,libGL.so.1,--no-as-needed", "-l:libGLX.so.0", "-l:libOpenGL.so.0"]
     subprocess.run(["gcc", "-shared", "-fPIC", "-o", driver, source, *linking], check=True)
     inside = Path(__file__).with_name("on_a_strict_driver.py")
-    assert "3 passed" in pytest_under_xvfb(inside, "800x720", tmp_path, LD_PRELOAD=str(driver))
+    assert "4 passed" in pytest_under_xvfb(inside, "800x720", tmp_path, LD_PRELOAD=str(driver))

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -37,7 +38,10 @@ def grabbed(app, *commands, seconds=0.3):
         Command(*(command if isinstance(command, tuple) else (command, None)), -1)
         for command in commands
     ]
-    app.wait(seconds)
+    app.wait(seconds - 0.1)
+    last_frame = time.perf_counter()
+    app.wait(0.1)
+    shows.until_drawn(app, last_frame)
     pixels = np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("RGB")).astype(int)
     return pixels[:HIGH, :WIDE], pixels[:HIGH, WIDE:]
 

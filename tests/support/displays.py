@@ -1,12 +1,15 @@
 """A virtual X screen, and tests that are run inside one."""
 
+import contextlib
 import subprocess
 import sys
 
 from tests.support import needs
 
 
-def pytest_under_xvfb(path, size, folder, **environment):
+@contextlib.contextmanager
+def xvfb(size):
+    """Gives its name, for DISPLAY."""
     needs.programs("Xvfb", "xdotool")
     screen = [
         "Xvfb",
@@ -21,8 +24,13 @@ def pytest_under_xvfb(path, size, folder, **environment):
     ]
     with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
-            options = ["-q", "-p", "no:cacheprovider", f"--basetemp={folder / 'inside'}"]
-            command = [sys.executable, "-m", "pytest", *options, path]
-            return needs.passes(command, DISPLAY=f":{int(server.stdout.readline())}", **environment)
+            yield f":{int(server.stdout.readline())}"
         finally:
             server.terminate()
+
+
+def pytest_under_xvfb(path, size, folder, **environment):
+    options = ["-q", "-p", "no:cacheprovider", f"--basetemp={folder / 'inside'}"]
+    with xvfb(size) as display:
+        command = [sys.executable, "-m", "pytest", *options, path]
+        return needs.passes(command, DISPLAY=display, **environment)

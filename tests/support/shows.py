@@ -7,6 +7,7 @@ import sys
 import time
 
 from tests.support import osc, studios
+from tools.running_show import soon
 from vrcanvas import settings
 from vrcanvas.app.loop import App
 from vrcanvas.app.schema import SCHEMA
@@ -159,6 +160,12 @@ def running(path, windowed=False, **flags):
         yield app
 
 
+def until_drawn(app, since):
+    """Until each screen that can open has drawn a frame that was made after a `perf_counter`."""
+    reports = app.outputs.screens.reports
+    soon(lambda: all(each.problem or each.vitals.drawn > since for each in reports()))
+
+
 @contextlib.contextmanager
 def program(path, *flags):
     """`vrcanvas show`, once it is ready. `.ask` sends OSC, and `.read` waits for a reply."""
@@ -174,7 +181,9 @@ def program(path, *flags):
             time.sleep(0.01)
         return replies[0][1]
 
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process, peer.socket:
+    # In a group of its own, which a test can signal as a terminal does.
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, process_group=0)
+    with process, peer.socket:
         try:
             process.said = ""
             while "Ready" not in process.said:

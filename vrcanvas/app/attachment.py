@@ -29,11 +29,17 @@ PATIENCE, ALLOWANCE = 2.0, 1.0
 STARTING_PATIENCE = 30.0  # a library that is loading from a slow disk keeps the GIL
 STARTING_ALLOWANCE = 300.0  # the first start after installing compiles kernels
 LOADING_ALLOWANCE = 30.0  # for a frame that opens a window or sends bodies to the GPU
-# On Windows and macOS a frame stands still while its window's title bar or edge is held.
-TITLE_BAR_ALLOWANCE = ALLOWANCE if sys.platform == "linux" else 120.0
+TITLE_BAR_ALLOWANCE = 120.0
 REFRESH = 1 / 60  # seconds, by which missed frames are counted
 DELAYS_KEPT = 30
 _SET_PARENT_DEATH_SIGNAL = 1  # for Linux's prctl
+
+
+def frame_allowance(has_title_bar: bool, is_software: bool) -> float:
+    """On Windows and macOS a frame stands still while its window's title bar or edge is held."""
+    if has_title_bar and sys.platform != "linux":
+        return TITLE_BAR_ALLOWANCE
+    return LOADING_ALLOWANCE if is_software else ALLOWANCE
 
 
 class Attachment:

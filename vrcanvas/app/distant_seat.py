@@ -17,6 +17,7 @@ from vrcanvas.app.supervisor_link import SupervisorLink
 from vrcanvas.app.views import StageView
 from vrcanvas.controls.parameters import TIMINGS
 from vrcanvas.controls.signals import Reading
+from vrcanvas.controls.space import clamp
 from vrcanvas.controls.state import Buzz, Controls, Key, KeyUp, Modifiers, WindowSize
 from vrcanvas.devices.headset import HeadsetFrame
 from vrcanvas.devices.mouse import MouseState
@@ -40,7 +41,7 @@ class DistantSeat:
         self._unread: list[SeatNews] = []
         self._mouse = MouseState()
         self._releases: dict[str, Event] = {}  # that would let go of all that is held, by its name
-        self._frame_began = 0.0
+        self._frame_began, self._stale_after = 0.0, STALE
         self._counted = -1.0  # when the draw calls were
         self._file_request: object = None
 
@@ -87,6 +88,8 @@ class DistantSeat:
         for _, events in news.reading.samples:
             for event in events:
                 self._note_held(event)
+        else:  # one that is always slow is not taken for lost
+            self._stale_after = clamp(2 * (news.read_at - self._latest.read_at), STALE, PATIENCE)
         self._latest, self.lost_headset = news, news.lost_headset
         return samples + news.reading.samples
 
@@ -97,12 +100,12 @@ class DistantSeat:
             samples += self._samples_of(news)
         frame, silence = self._latest.reading.frame, self._silence
         if not unread:
-            frame = HeadsetFrame() if silence > STALE else frame._replace(signals=())
+            frame = HeadsetFrame() if silence > self._stale_after else frame._replace(signals=())
             if silence > PATIENCE:  # a slow window's drag must not end between its frames
                 samples.append(self._let_go())
         samples = thinned(samples, self._mouse)
         self._mouse = samples[-1][0]
-        self._link.hands_read = self._latest.read_at if silence < STALE else None
+        self._link.hands_read = self._latest.read_at if silence < self._stale_after else None
         return SeatReading(frame, self.headset, samples).inputs(desk, time)
 
     def buzz(self, buzzes: list[Buzz]) -> None:

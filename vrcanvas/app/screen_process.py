@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from vrcanvas.app.attachment import ALLOWANCE, LOADING_ALLOWANCE, TITLE_BAR_ALLOWANCE, Attachment
+from vrcanvas.app.attachment import ALLOWANCE, LOADING_ALLOWANCE, Attachment, frame_allowance
 from vrcanvas.app.packing import PartUnpacker
 from vrcanvas.app.process_messages import AUDIENCE, ClosedByUser, PreviewPicture, ScreenPlace
 from vrcanvas.app.views import StageView
@@ -85,8 +85,9 @@ def run_screen(attachment: Attachment, chosen: Mapping[str, str]) -> None:
         else:
             attachment.allow(LOADING_ALLOWANCE)
         view: StageView = unpacker.unpack(bundle.views[AUDIENCE])
-        if view.wardrobe is wardrobe:
-            attachment.allow(ALLOWANCE if place.area else TITLE_BAR_ALLOWANCE)
+        usual = frame_allowance(place.area is None, window.projector.is_software)
+        if view.wardrobe is wardrobe or usual > LOADING_ALLOWANCE:
+            attachment.allow(usual)
         window.place, wardrobe = place, view.wardrobe
         window.draw(view)
         attachment.problem = window.problem

@@ -8,7 +8,7 @@ import pickle
 import time
 import traceback
 
-from vrcanvas.app.attachment import ALLOWANCE, LOADING_ALLOWANCE, TITLE_BAR_ALLOWANCE, Attachment
+from vrcanvas.app.attachment import LOADING_ALLOWANCE, Attachment, frame_allowance
 from vrcanvas.app.packing import PartUnpacker
 from vrcanvas.app.pipe_end import FrameBundle
 from vrcanvas.app.process_messages import SEAT, ClosedByUser, PleaseEnd, Relayed, SeatOrder
@@ -54,6 +54,8 @@ class _SeatLoop:
         self._news: list[Event] = []
         self._draw_calls = 0
         self._fault = ""
+        is_software = devices.graphics is not None and devices.graphics.is_software
+        self._allowance = frame_allowance(order.windowed, is_software)
         self._headset = Reconnection(functools.partial(runtimes.connect, order.vr))
         self._trackers = Reconnection(runtimes.connect_trackers)
         self.is_ended = False
@@ -64,26 +66,25 @@ class _SeatLoop:
     def frame(self) -> None:
         attachment, devices, began = self._attachment, self._devices, time.perf_counter()
         self._reconnect()
-        self._allow_a_frame()
+        self._attachment.allow(self._allowance)
+        if devices.draws and attachment.bundle is None:  # a scene cannot be drawn empty
+            self._send_input()
+            self._obey()
+            attachment.wait(IDLE_FRAME)
+            return
         devices.wait()
-        read_at = self._send_input()
-        bundle = self._answer_to(read_at)
+        bundle = self._answer_to(self._send_input())
         self._obey()
-        if not devices.draws:
-            attachment.count_frame()
-        elif bundle:
+        if devices.draws and bundle:
             self._show(bundle)
             devices.draw()
             attachment.note_drawn(bundle)
         else:
-            devices.draw()
+            attachment.count_frame()
         if devices.headset is None:
             is_idle = devices.draws and not (bundle and began - bundle.made < AWAY)
             period = IDLE_FRAME if is_idle else SHORTEST_FRAME
             time.sleep(max(began + period - time.perf_counter(), 0))
-
-    def _allow_a_frame(self) -> None:
-        self._attachment.allow(TITLE_BAR_ALLOWANCE if self._order.windowed else ALLOWANCE)
 
     def _reconnect(self) -> None:
         devices, vr = self._devices, self._order.vr
@@ -132,7 +133,7 @@ class _SeatLoop:
 
     def _show(self, bundle: FrameBundle) -> None:
         """A fault of ours must not cost the operator their window, in every frame."""
-        self._attachment.allow(max(LOADING_ALLOWANCE, TITLE_BAR_ALLOWANCE))
+        self._attachment.allow(max(LOADING_ALLOWANCE, self._allowance))
         try:
             view: StageView = self._unpacker.unpack(bundle.views[SEAT])
             assert view.overlay
@@ -144,7 +145,7 @@ class _SeatLoop:
                 self._news.append(Notice(f"A fault in vrcanvas's drawing ({fault}).", True))
             return
         if view.wardrobe is self._wardrobe:
-            self._allow_a_frame()
+            self._attachment.allow(self._allowance)
         self._wardrobe = view.wardrobe
 
 

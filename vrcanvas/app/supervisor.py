@@ -8,7 +8,7 @@ import time
 from typing import Any
 
 from vrcanvas.app import processes, screens
-from vrcanvas.app.children import LAST_WORDS, ProcessStarter, RestartedProcess
+from vrcanvas.app.children import LAST_WORDS, ChildProcess, ProcessStarter, RestartedProcess
 from vrcanvas.app.engine_keeper import EngineKeeper
 from vrcanvas.app.pipe_end import FrameBundle
 from vrcanvas.app.process_messages import (
@@ -36,6 +36,7 @@ class Supervisor:
         self._wanted = WantedScreens()
         self._seat_order = SeatOrder(order.chosen, order.vr, order.windowed)  # for the next seat
         self._seat: RestartedProcess | None = None
+        self._seats_frame: FrameBundle | None = None  # the latest
         self._is_open = self._was_ready = False
         self._announced = -1  # the engine whose readiness was printed last, by its restarts
         with contextlib.ExitStack() as stack:
@@ -56,14 +57,19 @@ class Supervisor:
         seat = self._seat.child if self._seat else None
         match message:
             case FrameBundle(views=views):
-                if seat and SEAT in views:
-                    seat.pipe.offer(lambda: message.only(SEAT))
+                if SEAT in views:
+                    self._seats_frame = message.only(SEAT)
+                    self._feed_seat(seat)
                 if AUDIENCE in views:
                     self._screens.offer(message)
             case WantedScreens():
                 self._wanted = message
             case Relayed() if seat:
                 seat.pipe.tell(message)
+
+    def _feed_seat(self, seat: ChildProcess | None) -> None:
+        if seat and (bundle := self._seats_frame):
+            seat.pipe.offer(lambda: bundle)
 
     def _hear_seat(self, message: Any) -> None:
         if isinstance(message, SeatOrder):
@@ -78,7 +84,7 @@ class Supervisor:
             self._seat = RestartedProcess(self._starter, duty, self._hear_seat)
         seat = self._seat
         seat.duty = seat.duty._replace(arguments=(self._seat_order,))
-        seat.tend()
+        self._feed_seat(seat.tend())  # a new one has a picture even while the engine is away
         if seat.refusal and not self._seat_order.is_restart:
             raise UserError(seat.refusal)
         if seat.closed_by_user or (seat.child and seat.child.closed_by_user):

@@ -29,6 +29,7 @@ class Projector:
         self._graphics = Graphics(options, windowed=True, window=window)
         self._audience = Audience(self._graphics, tuple(window.size))
         self._audience.project_onto(self._graphics.surface)
+        self.is_software = self._graphics.is_software
         self._vsync = Vsync(self._graphics.surface)
         self.copy = Copy(self._graphics, self._audience) if screen.ndi else None
 
