@@ -207,7 +207,7 @@ def _drain(pipe: Any) -> None:
 
 
 def _sending() -> Result:
-    """What packing and sending a frame of the demo, for a seat and any screens, costs its engine."""
+    """What packing and sending one of the demo's frames to a seat and screens costs the engine."""
     player, document, times = Player(Header({})), Document(), list[float]()
     studio, overlays, packer = player.studio, OverlayMaker(), PartPacker()
     for change in demo.contents():

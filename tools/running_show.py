@@ -65,11 +65,12 @@ class RunningShow:
 
     def successor(self, name: str, pid: int) -> dict[str, Any]:
         """Waits until another process than this one is doing its job."""
-        return soon(
-            lambda: (
-                ((found := self.processes().get(name)) and found["pid"] != pid and found) or None
-            )
-        )
+
+        def other() -> dict[str, Any] | None:
+            found = self.processes().get(name)
+            return found if found and found["pid"] != pid else None
+
+        return soon(other)
 
 
 @contextlib.contextmanager

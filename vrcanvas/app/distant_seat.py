@@ -85,11 +85,11 @@ class DistantSeat:
             samples.append(self._let_go())
             if news.window_size:
                 samples[0][1].append(WindowSize(*news.window_size))
+        else:  # one that is always slow is not taken for lost
+            self._stale_after = clamp(2 * (news.read_at - self._latest.read_at), STALE, PATIENCE)
         for _, events in news.reading.samples:
             for event in events:
                 self._note_held(event)
-        else:  # one that is always slow is not taken for lost
-            self._stale_after = clamp(2 * (news.read_at - self._latest.read_at), STALE, PATIENCE)
         self._latest, self.lost_headset = news, news.lost_headset
         return samples + news.reading.samples
 

@@ -25,7 +25,7 @@ def warm_up() -> None:
     warming.strings()
 
 
-class _Window:
+class _ScreenWindow:
     """A screen's window, and its NDI source."""
 
     def __init__(self, chosen: Mapping[str, str], place: ScreenPlace) -> None:
@@ -65,7 +65,7 @@ class _Window:
 def run_screen(attachment: Attachment, chosen: Mapping[str, str]) -> None:
     """It draws the newest frame that it has, and so holds its picture while none comes."""
     unpacker = PartUnpacker()
-    window: _Window | None = None
+    window: _ScreenWindow | None = None
     place: ScreenPlace | None = None
     wardrobe: Wardrobe | None = None
     while not (window and window.projector.closed):
@@ -81,7 +81,7 @@ def run_screen(attachment: Attachment, chosen: Mapping[str, str]) -> None:
             attachment.allow(LOADING_ALLOWANCE, patience=LOADING_ALLOWANCE)
             if window:
                 window.close()
-            window, wardrobe = _Window(chosen, place), None
+            window, wardrobe = _ScreenWindow(chosen, place), None
         else:
             attachment.allow(LOADING_ALLOWANCE)
         view: StageView = unpacker.unpack(bundle.views[AUDIENCE])
