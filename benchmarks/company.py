@@ -24,11 +24,12 @@ import numpy as np
 from benchmarks import bad_network
 from benchmarks.bad_network import HOME
 from benchmarks.measure import Result, within
-from vrcanvas import settings
+from vrcanvas import __version__, settings
 from vrcanvas.app.schema import SCHEMA
 from vrcanvas.app.session import Session
 from vrcanvas.bridges.link.guest import LinkGuest
-from vrcanvas.bridges.link.pulses import REPEATED, Playing
+from vrcanvas.bridges.link.letters import Knock
+from vrcanvas.bridges.link.pulses import REPEATED, PlayedMoments
 from vrcanvas.bridges.network import Network
 from vrcanvas.controls import player_input
 from vrcanvas.controls.space import Placement
@@ -72,7 +73,7 @@ def _wait_until(due: float) -> float:
 
 
 def _play(name: str, port: int, began: float) -> None:
-    guest, due = LinkGuest((HOME, port), CODE, "player", name), 0.0
+    guest, due = LinkGuest((HOME, port), CODE, Knock(__version__, "player", name)), 0.0
     samples: deque[Any] = deque(maxlen=REPEATED)
     while True:
         due, seconds = _wait_until(due), time.perf_counter() - began
@@ -81,12 +82,18 @@ def _play(name: str, port: int, began: float) -> None:
         controls = Controls(seconds, Placement(), hand, hand, True)
         samples.append((seconds, player_input.row_of(controls, Placement((seconds, 0.0, 0.0)))))
         times, rows = zip(*samples, strict=True)
-        guest.send(Playing(list(times), np.array(rows), np.zeros(player_input.TALK, np.float32)))
+        guest.send(
+            PlayedMoments(list(times), np.array(rows), np.zeros(player_input.TALK, np.float32))
+        )
         guest.receive()
 
 
 def _show(number: int, port: int, ending: Any, results: Any) -> None:
-    guest, arrivals, pulsed = LinkGuest((HOME, port), CODE, "screen", f"Screen {number}"), [], 0.0
+    guest, arrivals, pulsed = (
+        LinkGuest((HOME, port), CODE, Knock(__version__, "screen", f"Screen {number}")),
+        [],
+        0.0,
+    )
     while not ending.is_set():
         if guest.receive() and guest.shown:
             arrivals.append((guest.stamp, time.perf_counter()))

@@ -9,11 +9,10 @@ import time
 import numpy as np
 import pytest
 
-import vrcanvas
 from tests.support import company, microphones, puppets, studios
 from tests.support.company import CODE, hosted, row_at, silence
 from vrcanvas.bridges.link import codes, door, frames, pulses, seals
-from vrcanvas.bridges.link.pulses import Playing, Pulse
+from vrcanvas.bridges.link.pulses import PlayedMoments, Pulse
 from vrcanvas.bridges.link.timeline import HandsTimeline
 from vrcanvas.controls import player_input
 from vrcanvas.engine.screen import Screen
@@ -58,9 +57,7 @@ def test_only_the_code_the_release_and_a_free_name_let_anyone_in(monkeypatch):
         assert "code is wrong" in wrong.refusal and not wrong.shown
         assert time.monotonic() - began > 0.2
         kept = hands.join("host")
-        monkeypatch.setattr(vrcanvas, "__version__", "0.0.1")
-        older = hands.join("Bo")
-        monkeypatch.undo()
+        older = hands.join("Bo", release="0.0.1")
         hands.until(lambda: kept.refusal and older.refusal)
         assert "kept for the host" in kept.refusal and "same release" in older.refusal
         assert _names(hands) == ["Ann"]
@@ -135,7 +132,9 @@ def _damaged(data, dice):
 
 def test_damaged_messages_are_refused_or_else_usable(mouse):
     dice, refused = np.random.default_rng(24), 0
-    playing = Playing([1.0, 1.1, 1.2, 1.3], np.array([row_at(company.raising, 0.5)] * 4), silence())
+    playing = PlayedMoments(
+        [1.0, 1.1, 1.2, 1.3], np.array([row_at(company.raising, 0.5)] * 4), silence()
+    )
     pulse, frame = frames.ENCODER.encode(Pulse(0, 0, 0, "", playing)), frames.packed(mouse.seen)
     for _ in range(2000):
         with contextlib.suppress(*MALFORMED):

@@ -7,10 +7,11 @@ import numpy as np
 
 from tests.support import osc, studios
 from tools import puppetry
-from vrcanvas import settings
+from vrcanvas import __version__, settings
 from vrcanvas.bridges import network
 from vrcanvas.bridges.link.guest import LinkGuest
-from vrcanvas.bridges.link.pulses import Playing
+from vrcanvas.bridges.link.letters import Knock
+from vrcanvas.bridges.link.pulses import PlayedMoments
 from vrcanvas.controls import player_input, space
 from vrcanvas.controls.player_input import PlayerInput, PlayerNews
 from vrcanvas.controls.space import Placement
@@ -81,8 +82,8 @@ def hosted(monkeypatch, paths=(), **flags):
     wanted = network.of_flags(settings.read(), given | {"host": [str(port)]})
     with studios.live("mouse", paths, network=wanted) as hands, contextlib.ExitStack() as stack:
 
-        def join(name, kind="player", code=CODE, gesture=puppetry.still):
-            guest = LinkGuest(("127.0.0.1", port), code, kind, name)
+        def join(name, kind="player", code=CODE, gesture=puppetry.still, release=__version__):
+            guest = LinkGuest(("127.0.0.1", port), code, Knock(release, kind, name))
             stack.callback(guest.close)
             guests[guest] = gesture if kind == "player" else None
             return guest
@@ -93,7 +94,7 @@ def hosted(monkeypatch, paths=(), **flags):
                 assert time.monotonic() < deadline, "it never happened"
                 for guest, gesture in guests.items():
                     rows = gesture and row_at(gesture, hands.time)[None]
-                    guest.send(gesture and Playing([hands.time], rows, silence()))
+                    guest.send(gesture and PlayedMoments([hands.time], rows, silence()))
                     guest.receive()
                 time.sleep(0.005)
                 hands.frame()

@@ -5,6 +5,7 @@ import socket
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from vrcanvas import __version__
 from vrcanvas.app.studio import Studio
 from vrcanvas.bridges.link import codes
 from vrcanvas.bridges.network import Address, Network
@@ -21,7 +22,9 @@ REPORTS = 0.25  # seconds between looks at the peers
 def _opened(place: Address, network: Network) -> "LinkHost":
     from vrcanvas.bridges.link.host import LinkHost  # only now: it loads Zenoh and the ciphers
 
-    return LinkHost(place, network.code or codes.from_environment() or codes.new(), network)
+    return LinkHost(
+        place, network.code or codes.from_environment() or codes.new(), network, __version__
+    )
 
 
 def address_of(place: Address) -> str:

@@ -7,6 +7,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 
+from vrcanvas import __version__
 from vrcanvas.app import processes
 from vrcanvas.app.instruments import PARAMETERS
 from vrcanvas.app.joining.joined_player import JoinedPlayer
@@ -44,7 +45,8 @@ def _guest(options: Namespace, kind: str) -> Iterator[LinkGuest]:
         raise UserError(f"--name cannot be that, as {problem}")
     if not options.headless and not has_display():
         raise UserError(NO_DISPLAY)
-    with contextlib.closing(LinkGuest(place, _code(), kind, options.name)) as guest:
+    knock = letters.Knock(__version__, kind, options.name)
+    with contextlib.closing(LinkGuest(place, _code(), knock)) as guest:
         yield guest
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vrcanvas.bridges.link.pulses import REPEATED, Playing
+from vrcanvas.bridges.link.pulses import REPEATED, PlayedMoments
 from vrcanvas.controls import player_input, setup
 from vrcanvas.controls.signals import Signal
 from vrcanvas.controls.space import Placement
@@ -86,8 +86,8 @@ class PlayerHands:
             talk[player_input.FACE_WEIGHT] = weight
         return talk.clip(-1, 1)
 
-    def playing(self, floor: Placement) -> Playing:
+    def playing(self, floor: Placement) -> PlayedMoments:
         """Once a frame. `floor` is the stage's, in their room."""
         self._samples.append((self.controls.time, player_input.row_of(self.controls, floor)))
         times, rows = zip(*self._samples, strict=True)
-        return Playing(list(times), np.array(rows), self._talk())
+        return PlayedMoments(list(times), np.array(rows), self._talk())

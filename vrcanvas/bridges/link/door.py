@@ -14,7 +14,6 @@ from typing import Any
 
 from msgspec import Struct
 
-import vrcanvas
 from vrcanvas.bridges.link import letters, seals
 from vrcanvas.bridges.link.figures import ParcelShelf
 from vrcanvas.bridges.link.letters import Figures, Knock, ParcelPiece, Post, TurnedAway, Wanted
@@ -138,11 +137,7 @@ class Door:
         return (knock, agreed, post) if isinstance(knock, Knock) else None
 
     async def _admit(self, knock: Knock, agreed: Seals, post: Post) -> None:
-        why = self._refusal(knock, self._peers)
-        if knock.release != vrcanvas.__version__:
-            why = f"the host has vrcanvas {vrcanvas.__version__}, and this is {knock.release}"
-            why += "; install the same release on both"
-        if why:
+        if why := self._refusal(knock, self._peers):
             await post.send(TurnedAway(why))
             return
         peer = Peer(next(self._numbers), knock.kind, knock.name, agreed, post)

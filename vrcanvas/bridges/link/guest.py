@@ -6,7 +6,6 @@ import threading
 import time
 from typing import NamedTuple
 
-import vrcanvas
 from vrcanvas.bridges.link import datagrams, figures, frames, letters, pulses, seals
 from vrcanvas.bridges.link.datagrams import Datagrams
 from vrcanvas.bridges.link.figures import ParcelCache
@@ -22,7 +21,7 @@ from vrcanvas.bridges.link.letters import (
     Wanted,
     Welcome,
 )
-from vrcanvas.bridges.link.pulses import Bulletin, LossMeter, Playing, Pulse
+from vrcanvas.bridges.link.pulses import Bulletin, LossMeter, PlayedMoments, Pulse
 from vrcanvas.bridges.link.seals import Handshake, Seals
 from vrcanvas.bridges.network import Address
 from vrcanvas.engine.body import Body
@@ -45,7 +44,7 @@ class Refused(Exception):
     """The host will not have this peer, and says why."""
 
 
-class _Line(NamedTuple):
+class _Channel(NamedTuple):
     """The datagrams of one connection."""
 
     datagrams: Datagrams
@@ -56,8 +55,8 @@ class _Line(NamedTuple):
 class LinkGuest:
     """Its thread does all that is slow. Each frame calls `send` and `receive`."""
 
-    def __init__(self, place: Address, code: str, kind: str, name: str) -> None:
-        self._place, self._code, self._knock = place, code, Knock(vrcanvas.__version__, kind, name)
+    def __init__(self, place: Address, code: str, knock: Knock) -> None:
+        self._place, self._code, self._knock = place, code, knock
         self.refusal = ""  # why it was never let in. It then tries no more.
         self.trouble = "connecting"  # in words, or nothing while all is well
         self.progress: float | None = None  # of the models that are arriving
@@ -66,7 +65,7 @@ class LinkGuest:
         self.card = PlayerCard()
         self.shown: tuple[Frame, Wardrobe] | None = None  # the last frame that had all its bodies
         self._wardrobe, self._made = Wardrobe(), dict[FigureLabel, tuple[Body, Skeleton]]()
-        self._line: _Line | None = None
+        self._line: _Channel | None = None
         self._cache, self._loss = ParcelCache(), LossMeter()
         self.stamp = 0.0  # of the last bulletin, by the host's clock
         self._heard = time.perf_counter()
@@ -97,7 +96,7 @@ class LinkGuest:
     def _silence(self) -> float:
         return time.perf_counter() - self._heard
 
-    def send(self, playing: Playing | None = None, trouble: str = "") -> None:
+    def send(self, playing: PlayedMoments | None = None, trouble: str = "") -> None:
         """`trouble` is for the operator."""
         if line := self._line:
             if self.progress is not None:
@@ -211,7 +210,7 @@ class LinkGuest:
                     given = (self._place, welcome.number, welcome.password, KEPT)
                     line = await asyncio.to_thread(datagrams.connected, *given)
                     self._line, opened = (
-                        _Line(line, agreed, f"up/{welcome.number}"),
+                        _Channel(line, agreed, f"up/{welcome.number}"),
                         time.perf_counter(),
                     )
             await asyncio.sleep(0.05)

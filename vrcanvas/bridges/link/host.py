@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -53,7 +54,10 @@ class _Dispatch(NamedTuple):
     cards: list[tuple[Peer, PlayerCard | None]]
 
 
-def _refusal(knock: Knock, peers: list[Peer]) -> str:
+def _refusal(release: str, knock: Knock, peers: list[Peer]) -> str:
+    if knock.release != release:
+        releases = f"the host has vrcanvas {release}, and this is {knock.release}"
+        return f"{releases}; install the same release on both"
     most = {PLAYER: MOST_PLAYERS, SCREEN: MOST_SCREENS}.get(knock.kind, 0)
     alike = {peer.name.casefold(): peer for peer in peers if peer.kind == knock.kind}
     namesake = alike.pop(knock.name.casefold(), None)
@@ -67,12 +71,14 @@ def _refusal(knock: Knock, peers: list[Peer]) -> str:
 class LinkHost:
     """Hears players before each step, and sends everyone the frame after it. It never waits."""
 
-    def __init__(self, place: Address, code: str, network: Network) -> None:
+    def __init__(self, place: Address, code: str, network: Network, release: str) -> None:
         self.place, self.code = place, code
         try:
             self._datagrams, password = datagrams.listening(place, MOST_PULSES)
             try:
-                self._door = Door(place, (code, password), network.allows, _refusal)
+                self._door = Door(
+                    place, (code, password), network.allows, partial(_refusal, release)
+                )
             except OSError:
                 self._datagrams.close()
                 raise

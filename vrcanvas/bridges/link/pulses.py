@@ -16,7 +16,7 @@ LARGEST_PULSE = 2048  # bytes
 _Seconds = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
-class Playing(Struct, array_like=True):
+class PlayedMoments(Struct, array_like=True):
     """A player's last few moments."""
 
     times: Annotated[list[_Seconds], Meta(min_length=1, max_length=REPEATED)]  # by their clock
@@ -31,7 +31,7 @@ class Pulse(Struct, array_like=True):
     held: _Seconds  # and how long ago that came
     loss: Annotated[float, Meta(ge=0, le=1)]  # the share of bulletins that it has missed lately
     trouble: Annotated[str, Meta(max_length=200)]  # that the operator should know of
-    playing: Playing | None = None
+    playing: PlayedMoments | None = None
 
 
 class Bulletin(Struct, array_like=True):
