@@ -126,7 +126,7 @@ def measure(counts: Counts, seconds: float, loops: list[float] | None = None) ->
                 sent += 1
                 for link in links:
                     link.sendto(bundles[sent % len(bundles)], (HOME, port))
-            app.rig.poll = lambda studio, time: [(controls, events)]  # type: ignore[method-assign]
+            app.rig.poll = lambda desk, time: [(controls, events)]  # type: ignore[method-assign]
             app.frame()
             if loops is not None and studio.recording:
                 loops.append(_fixed_loop())

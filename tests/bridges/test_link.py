@@ -180,3 +180,11 @@ def test_jitter_and_loss_make_no_pop_and_no_stuck_grip(seed):
 def test_a_code_is_the_same_however_it_is_typed():
     assert codes.secret_of("o1l-i x") == codes.secret_of("0111X") != codes.secret_of("0111Y")
     assert codes.new() != codes.new()
+
+
+def test_a_player_with_five_frames_a_second_is_not_lost():
+    timeline, rows = HandsTimeline(), np.array([row_at(company.raising, 0.0)] * 2)
+    for frame in range(200):
+        if frame % 20 == 0:
+            timeline.add([frame / 100 - 0.2, frame / 100], rows, frame / 100)
+        assert timeline.at(frame / 100) is not None

@@ -14,7 +14,10 @@ from vrcanvas.bridges.osc.bridge import Bridge
 from vrcanvas.console import say
 from vrcanvas.controls.state import SIDES, Buzz
 from vrcanvas.devices.microphone import Microphone
+from vrcanvas.engine.cast import Cast
+from vrcanvas.engine.frame import Frame
 from vrcanvas.engine.notices import Notice
+from vrcanvas.engine.wardrobe import Wardrobe
 from vrcanvas.engine.workspace import Workspace
 
 
@@ -36,6 +39,7 @@ class JoinedPlayer:
         self.hands.bodies.voice.switch(has_microphone)
         self._bridge, self._microphone = Bridge(network), Microphone()
         self._microphone.want(self.hands.gear.setup.microphone if has_microphone else None)
+        self._bare_stage = (Frame(0.0, (), (), Cast().snapshot(), {}), Wardrobe())
         self._began, self._buzzed = time.perf_counter(), guest.card.buzzes
 
     def frame(self) -> None:
@@ -56,8 +60,8 @@ class JoinedPlayer:
         guest.receive()
         self._buzz()
         news = self._news(now)
-        if devices.draws and guest.shown:
-            frame, wardrobe = guest.shown
+        if devices.draws:
+            frame, wardrobe = guest.shown or self._bare_stage
             devices.show(
                 frame, wardrobe, self.view.overlay(hands.controls, guest.card, frame, news)
             )

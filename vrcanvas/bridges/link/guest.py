@@ -68,7 +68,7 @@ class LinkGuest:
         self._line: _Channel | None = None
         self._cache, self._loss = ParcelCache(), LossMeter()
         self.stamp = 0.0  # of the last bulletin, by the host's clock
-        self._heard = time.perf_counter()
+        self._heard = self._looked = time.perf_counter()  # when one came, and was last looked for
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="link", daemon=True)
         self._thread.start()
@@ -94,14 +94,16 @@ class LinkGuest:
 
     @property
     def _silence(self) -> float:
-        return time.perf_counter() - self._heard
+        """A long frame of our own, as when models go to the GPU, is not the host's silence."""
+        return self._looked - self._heard
 
     def send(self, playing: PlayedMoments | None = None, trouble: str = "") -> None:
         """`trouble` is for the operator."""
         if line := self._line:
             if self.progress is not None:
                 trouble = f"it has {self.progress:.0%} of the models"
-            pulse = Pulse(self.stamp, self._silence, self._loss.share, trouble[:200], playing)
+            held = time.perf_counter() - self._heard
+            pulse = Pulse(self.stamp, held, self._loss.share, trouble[:200], playing)
             sealed = line.seals.datagrams_out.sealed(frames.ENCODER.encode(pulse))
             line.datagrams.send(line.key, sealed)
 
@@ -114,6 +116,7 @@ class LinkGuest:
                 newest = line.seals.datagrams_in.opened(sealed)
                 self._loss.note(line.seals.datagrams_in.count)
         if newest is None:
+            self._looked = time.perf_counter()
             return False
         try:
             bulletin: Bulletin = pulses.BULLETINS.decode(newest)
@@ -121,6 +124,7 @@ class LinkGuest:
         except MALFORMED:
             return False
         self.stamp, self._heard = bulletin.time, time.perf_counter()
+        self._looked = self._heard
         self.card = bulletin.card or self.card
         if frames.can_be_drawn(frame, wardrobe):
             self.shown = (frame, wardrobe)
@@ -204,7 +208,7 @@ class LinkGuest:
         """One lost packet can spoil a session's opening unnoticed, so a silent one is replaced."""
         self._heard, self.stamp, opened = time.perf_counter(), 0.0, -QUIET
         while self._silence < GONE:
-            if not self.is_live and time.perf_counter() - opened > QUIET / 2:
+            if not self.is_live and self._looked - opened > QUIET / 2:
                 self._hang_up()
                 with contextlib.suppress(OSError):
                     given = (self._place, welcome.number, welcome.password, KEPT)

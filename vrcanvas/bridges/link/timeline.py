@@ -1,6 +1,7 @@
 """A player's hands as they were a steady moment ago, however unsteadily their packets come."""
 
 import bisect
+import itertools
 import math
 from collections import deque
 
@@ -14,6 +15,7 @@ LONGEST_MARGIN = 0.2  # seconds
 SLOWING, HURRYING = 0.1, 0.02  # shares by which their time may run slow or fast, to change it
 CARRYING_ON = 0.025  # seconds for which a motion is carried on beyond its last sample
 SILENT = 0.15  # seconds beyond that sample, after which their hands are lost
+SLOWEST_FRAME = 0.5  # seconds more, at most, for a player whose own frames take so long
 _SURVEY = 15  # samples between looks at the lateness
 
 
@@ -25,6 +27,7 @@ class HandsTimeline:
         self._rows: list[Array] = []
         self._transits: deque[float] = deque(maxlen=WINDOW)  # the host's clock less theirs
         self._quickest = self._wanted = self._lag = math.nan  # likewise
+        self._longest_frame = 0.0  # of theirs, lately: a slow machine is not a lost one
         self._count, self._played_at = 0, math.nan
 
     @property
@@ -47,6 +50,8 @@ class HandsTimeline:
             self._transits.append(now - times[-1])
         if self._count >= _SURVEY or math.isnan(self._lag):
             self._survey()
+        gaps = (after - before for before, after in itertools.pairwise(times))
+        self._longest_frame = min(max(gaps, default=0.0), SLOWEST_FRAME)
         del self._times[:-WINDOW], self._rows[:-WINDOW]
 
     def _survey(self) -> None:
@@ -65,7 +70,7 @@ class HandsTimeline:
         seconds = now - self._played_at if self._played_at < now else 0.0
         self._lag += clamp(self._wanted - self._lag, -HURRYING * seconds, SLOWING * seconds)
         self._played_at, time, times = now, now - self._lag, self._times
-        if time > times[-1] + SILENT:
+        if time > times[-1] + SILENT + self._longest_frame:
             return None
         after = min(bisect.bisect_right(times, time), len(times) - 1)
         if after == 0:
