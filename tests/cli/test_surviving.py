@@ -18,6 +18,7 @@ from vrcanvas.engine.screen import Screen
 from vrcanvas.show.cue import Cue, Send, SetValues
 
 GREEN = (0, 255, 0)
+ONE_CORE = {"LP_NUM_THREADS": "0"}  # for each window that Mesa draws in software
 
 
 def descendants(pid):
@@ -42,7 +43,7 @@ def test_a_show_outlives_each_of_its_processes_and_none_outlives_it(tmp_path):
     with (
         desk.socket,
         xvfb("800x600") as display,
-        running_show.started(path, tmp_path, "--vr", "off", DISPLAY=display) as show,
+        running_show.started(path, tmp_path, "--vr", "off", DISPLAY=display, **ONE_CORE) as show,
     ):
 
         def corner():

@@ -136,12 +136,11 @@ def _leave_endings_to_the_parent() -> None:
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, ctypes.c_ulong(signal.SIGKILL))
 
 
-def _load(modules: Sequence[str]) -> None:
+def _load(module: str) -> None:
     thresholds = gc.get_threshold()
     gc.set_threshold(processes.SELDOM)
-    for name in modules:
-        if warm_up := getattr(importlib.import_module(name), "warm_up", None):
-            warm_up()
+    if warm_up := getattr(importlib.import_module(module), "warm_up", None):
+        warm_up()
     gc.freeze()
     gc.set_threshold(*thresholds)
 
@@ -152,9 +151,13 @@ def serve(pipe: Connection, modules: Sequence[str]) -> None:
     sys.setswitchinterval(0.0005)  # the longest that a frame and the pipe's threads wait in turn
     attachment = Attachment(pipe)
     try:
-        _load(modules)
+        for module in modules:
+            _load(module)
+            if pipe.poll():  # it is needed already, so it loads no more than its duty asks
+                break
         module, function, arguments = attachment.wait_for_duty()
         attachment.allow(STARTING_ALLOWANCE, STARTING_PATIENCE)
+        _load(module)
         getattr(importlib.import_module(module), function)(attachment, *arguments)
     except UserError as error:
         attachment.pipe.tell(CannotOpen(str(error)))

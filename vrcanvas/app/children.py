@@ -25,7 +25,7 @@ from vrcanvas.app.process_messages import (
 LONGEST_GLANCE = 0.25
 LAST_WORDS = 2.0  # seconds that a child has in which to end when it is asked
 LONGEST_REST = 8.0  # seconds between starts of a process that fails before it draws
-SPARE_AFTER = 1.5  # seconds, so that a new spare does not slow the one that was just taken
+SPARE_AFTER = 0.5  # seconds, so that a new spare does not slow the one that was just taken
 STOPPED = "it stopped, and is being restarted"
 
 

@@ -29,7 +29,7 @@ from vrcanvas.render import warming
 SHORTEST_FRAME = 1 / 144  # seconds, where neither a headset nor a monitor sets the pace
 ANSWER = 0.006  # seconds for which a frame waits for the engine to step the hands just read
 AWAY = 0.1  # seconds with no frame from the engine, after which it is not waited for
-IDLE_FRAME = 0.05  # seconds, at a desk whose engine is away
+IDLE_FRAME = 0.2  # seconds, at a desk whose engine is away
 
 
 def warm_up() -> None:
@@ -84,7 +84,8 @@ class _SeatLoop:
         if devices.headset is None:
             is_idle = devices.draws and not (bundle and began - bundle.made < AWAY)
             period = IDLE_FRAME if is_idle else SHORTEST_FRAME
-            time.sleep(max(began + period - time.perf_counter(), 0))
+            rest = attachment.wait if is_idle else time.sleep
+            rest(max(began + period - time.perf_counter(), 0))
 
     def _reconnect(self) -> None:
         devices, vr = self._devices, self._order.vr
