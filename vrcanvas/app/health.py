@@ -1,7 +1,7 @@
 """What the operator is told of the devices: each one's name, and what is wrong with it."""
 
+from vrcanvas.app.host_devices import HostDevices
 from vrcanvas.app.studio import Studio
-from vrcanvas.app.workstation import Workstation
 from vrcanvas.controls.state import SIDES
 from vrcanvas.engine.records import VOICES
 from vrcanvas.show.records import AUDIO
@@ -9,7 +9,7 @@ from vrcanvas.show.records import AUDIO
 RECENT = 30.0  # seconds for which a loss of packets counts as a fault
 
 
-def of_devices(studio: Studio, workstation: Workstation) -> dict[str, str]:
+def of_devices(studio: Studio, workstation: HostDevices) -> dict[str, str]:
     gear, workspace, found = studio.host.gear, studio.workspace, {}
     controls = gear.controls
     if workstation.lost_headset:

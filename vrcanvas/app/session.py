@@ -83,6 +83,11 @@ class Session:
             on_failure.pop_all()
         self._worker = Worker(pool)
 
+    @property
+    def path(self) -> Path:
+        """Of the project that is open."""
+        return self._store.file.path
+
     def _begin(self, project: Path | None) -> None:
         leftovers = untitled.leftovers(self._schema, rescued_only=project is not None)
         if project is None:
