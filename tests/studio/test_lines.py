@@ -12,7 +12,7 @@ from vrcanvas.editor.messages import Open
 from vrcanvas.engine.records import CLIPS
 from vrcanvas.engine.shots.curves import ChannelKey, KeyedChannel, Trait
 from vrcanvas.engine.shots.operations import keys, recasting, speaking
-from vrcanvas.engine.shots.records import CHANNELS, LANES
+from vrcanvas.engine.shots.records import CHANNELS, LANES, STRIPS
 from vrcanvas.engine.tracks import voices
 from vrcanvas.motion.voice.analyser import VoiceAnalyser
 from vrcanvas.show.cue import Cue, HandOver, PlayTracks
@@ -167,3 +167,32 @@ def test_a_rooms_noise_is_no_line_and_moves_no_lips(seed):
     times = np.arange(len(blocks)) * BLOCK_SECONDS
     chunk = voices.VoiceChunk(1, times, np.ones(len(blocks)), blocks)
     assert voices.finished([chunk], (0.0, 10.0), None) is None
+
+
+def test_an_understudy_has_the_line_that_moved_to_a_voice_track(tmp_path):
+    hands, _ = _speaking(tmp_path)
+    _arm_only(hands, "Left arm")
+    for seconds in (2.0, 0.0):
+        hands.key("r")
+        hands.wait(seconds)
+    hands.settle()
+    cue = Cue("1", "", (HandOver((hands.seat.performer,), "track", _lane(hands)),))
+    hands.project.note(CUES.change(hands.project.new_id(), cue))
+    shows.tell(hands, "/go")
+    hands.wait(0.1)
+    assert not heard(hands)
+    hands.held = {side: {"tracked": False} for side in hands.held}
+    hands.wait(1.0)
+    assert len(heard(hands)) == 1
+
+
+def test_a_click_that_jolts_moves_no_strip(tmp_path):
+    hands, _ = _speaking(tmp_path)
+    hands.make_ideal("the jolt is the flaw")
+    before = dict(studios.document(hands)[STRIPS])
+    x, y = hands.spot_on(f"strip:{min(before)}", 0.4)
+    hands.point((x, y))
+    hands.press()
+    hands.glide([(x + 60, y), (x + 90, y)])
+    hands.release()
+    assert studios.document(hands)[STRIPS] == before

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from vrcanvas.controls.state import Controls
 from vrcanvas.engine.engine import Engine
+from vrcanvas.engine.shots.lanes import VOICE
 from vrcanvas.engine.shots.records import LANES
 from vrcanvas.engine.transitions import Transitions
 from vrcanvas.show.cue import Overdub
@@ -60,6 +61,11 @@ class LiveRoles:
         if self.overdub:
             live.add(self.overdub.track)
         named = {track for role in track_roles.values() for track in role.live_tracks + role.layers}
+        for performer in understudied & track_roles.keys():
+            if not track_roles[performer].understudy:  # their own takes stand in, with their lines
+                named |= {
+                    key for key, lane in tracks.mixer.of(performer).items() if lane.source == VOICE
+                }
         tracks.cue(named & known)
         for track in list(tracks.armed):
             if track not in live and (track_roles or track in were_cued):

@@ -14,6 +14,7 @@ from vrcanvas.engine.shots.operations import shots, timing
 from vrcanvas.engine.shots.operations.keys import KeyEditing
 from vrcanvas.engine.shots.operations.timing import Retiming
 
+JOLT = 0.2  # seconds
 _HOW = {
     "trim": {START: timing.TRIM_START, BODY: timing.MOVE, END: timing.TRIM_END},
     "stretch": {START: timing.STRETCH_START, BODY: timing.MOVE, END: timing.STRETCH_END},
@@ -35,7 +36,12 @@ class TimeDrag:
 
     def __init__(self, bench: Bench, axis: TimeAxis, spot: SurfaceSpot) -> None:
         self._bench, self._axis, self.pressed_at = bench, axis, spot
-        self._first = axis.time_at(spot[0])
+        self._first, self._began = axis.time_at(spot[0]), bench.workspace.time
+
+    @property
+    def is_a_jolt(self) -> bool:
+        """Whether it has been too brief to be meant, for a hand that shakes as it clicks."""
+        return self._bench.seat.in_air and self._bench.workspace.time - self._began < JOLT
 
     def seconds_to(self, spot: SurfaceSpot) -> float:
         return self._axis.time_at(spot[0]) - self._first
@@ -189,6 +195,9 @@ class Dragging:
             return
         if not ui.pointer.down or ui.has_menu:
             self.drag = None
+            if self._has_moved and drag.is_a_jolt:
+                drag.abandon()
+                self._has_moved = False
             if not ui.has_menu or self._has_moved:
                 drag.finish(self._has_moved)
             if self.if_unmoved and not (ui.has_menu or self._has_moved):
