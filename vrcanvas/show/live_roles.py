@@ -75,7 +75,7 @@ class LiveRoles:
         if self.overdub:
             live.add(self.overdub.track)
         named = {track for role in track_roles.values() for track in role.live_tracks + role.layers}
-        for performer in understudied & track_roles.keys():
+        for performer in self.understudied & track_roles.keys():
             if not track_roles[performer].understudy:  # their own takes stand in, with their lines
                 named |= {
                     key for key, lane in tracks.mixer.of(performer).items() if lane.source == VOICE
