@@ -82,6 +82,7 @@ def test_allow_keeps_others_out_and_nonsense_is_refused(monkeypatch):
 
 def test_the_button_opens_the_stage_and_the_command_joins_it(monkeypatch):
     monkeypatch.delenv(codes.VARIABLE, raising=False)
+    company.with_its_own_cache(monkeypatch)
     with studios.live() as hands:
         hands.click("players")
         hands.enter("host-port", str(port := company.osc.free_port()))

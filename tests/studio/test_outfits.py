@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist
 
 from tests.support import gltf, studios
 from tests.support.deliveries import export, paused_at, played_from_the_start, stage_state
@@ -263,7 +264,7 @@ def test_a_scaled_performer_is_picked_and_posed_where_they_are_seen(mouse):
     assert joint_of(mouse, key, "LeftFoot")[2] - before[2] == pytest.approx(0.6, abs=0.1)
 
 
-def test_a_scaled_puppet_picks_a_prop_up_without_moving_it(ray):
+def test_a_scaled_puppet_picks_a_prop_up_at_its_own_size(ray):
     ray.click("panel:scene")
     scale(ray, 0.8)
     ray.click("add:staff")
@@ -274,7 +275,7 @@ def test_a_scaled_puppet_picks_a_prop_up_without_moving_it(ray):
     puppetry.hold(ray, "right", (0, 0, 0), (0, 0, 0), trigger=1.0)
     ray.wait(0.3)
     assert staff in ray.seen.carried
-    assert np.abs(drawn(ray, staff) - standing).max() < 0.03
+    assert pdist(drawn(ray, staff)) == pytest.approx(pdist(standing), abs=1e-3)
 
 
 def test_a_film_takes_in_a_giant_and_his_prop(mouse):

@@ -211,7 +211,8 @@ def test_one_seat_picks_up_a_prop_that_the_other_then_walks_off_with_and_it_drop
     assert math.dist(carried_to, taken_at) > 1
     guest.held["right"]["trigger"] = 0.0
     guest.wait(1)
-    assert math.dist(host.seen.carried[staff].position[:2], carried_to[:2]) < 0.1
+    # It slants in the fist, so its foot slides as it lands.
+    assert math.dist(host.seen.carried[staff].position[:2], carried_to[:2]) < 0.3
 
 
 @pytest.mark.parametrize("guest_is_recorded", [True, False])

@@ -19,7 +19,7 @@ BOTH = pytest.mark.parametrize("style", ["mouse", "ray"])
 CUES = [Cue(str(number)) for number in range(1, 5)]
 KEYS = ["space", "delete", "ctrl+z", "n", "r", "1", "2", "t", "u", "ctrl+k", "ctrl+o", "ctrl+g"]
 RUNNING = {"go", "stop", "panic", "blackout", "freeze", "standby-back", "standby-on", "lock"}
-RUNNING |= {"microphone"}
+RUNNING |= {"microphone", "players"}
 LOOKING = ("view", "maximise", "frame", "from:", "timings", "panel:", "recentre", "tab:show")
 
 

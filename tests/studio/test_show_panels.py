@@ -120,7 +120,7 @@ def test_a_double_click_on_edit_removes_none_of_the_cues_lines(style, tmp_path):
         board = next(panel.rect for panel in hands.shown("panel") if panel.detail == "board")
         hands.drag([OnPanel(x, 500) for x in (board.right + 1, 900, 1132, 1132)])
     else:
-        hands.around.room.resize("board", (820, 648))
+        hands.around.room.resize("board", (780, 648))
     hands.wait(0.2)
     before = saved(hands)
     double_click_at(hands, spot_over_a_remove(hands))

@@ -106,7 +106,9 @@ def test_mute_solo_weight_offset_additive_and_order(hands):
     assert arm_angle(hands, 0.9) == pytest.approx(60, abs=1)
     before, start = arm_angle(hands, 0.12), strip(hands, "Arms").start
     with one_step(hands):
-        hands.drag([hands.spot_on("lane:Arms", seconds / 8) for seconds in (0.5, 1, 1.5)])
+        hands.drag(
+            [hands.spot_on("lane:Arms", seconds / 8) for seconds in np.linspace(0.5, 1.5, 7)]
+        )
     dragged = strip(hands, "Arms").start
     hands.click("later")
     assert strip(hands, "Arms").start - dragged == pytest.approx(FRAME)

@@ -1,7 +1,9 @@
 """Players for a studio: scripted ones whose input arrives as events, and real ones on loopback."""
 
 import contextlib
+import os
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -73,10 +75,16 @@ def give(hands, track, name, part=""):
     hands.click("done")
 
 
+def with_its_own_cache(monkeypatch):
+    """Only for tests that join: elsewhere Mesa needs the real one, for its compiled shaders."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path(os.environ["XDG_DATA_HOME"]).with_name("cache")))
+
+
 @contextlib.contextmanager
 def hosted(monkeypatch, paths=(), **flags):
     """A live studio with a link. `hands.join` makes a guest, which `hands.until` keeps running."""
     monkeypatch.setenv("VRCANVAS_CODE", CODE)
+    with_its_own_cache(monkeypatch)
     port, guests = osc.free_port(), {}
     given = {name: [str(value)] for name, value in ({"osc_port": "off"} | flags).items()}
     wanted = network.of_flags(settings.read(), given | {"host": [str(port)]})

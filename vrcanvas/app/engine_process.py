@@ -57,6 +57,7 @@ class _ShowEngine:
             network=order.network,
             keeps_token=order.resume or order.is_restart,
         )
+        loop.session.hosting.holds_frames = order.is_restart
         opened = next(event for event in loop.session.events if isinstance(event, Opened))
         for key, value in (order.place.progress or {}).items():
             opened.document.apply(Change("state", key, value))
@@ -118,7 +119,7 @@ class _ShowEngine:
         loop.run(self._is_loaded)
         if not self._is_ending:
             loop.tidy()
-            self._link.holds_screens = False
+            self._link.holds_screens = loop.session.hosting.holds_frames = False
             attachment.pipe.tell(EngineLoaded(self._ready_lines()))
             loop.run(self._is_over)
         if loop.session.quitting:

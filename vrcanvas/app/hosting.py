@@ -43,6 +43,7 @@ class Hosting:
         self._network, self._pool = network, ThreadPoolExecutor(1, "hosting")
         self.link = _opened(network.host, network) if network.host else None
         self._opening: Future[LinkHost] | None = None
+        self.holds_frames = False  # while a restarted engine loads, screens keep their picture
         self._news: list[Event] = []
         self._state, self._due = LinkState(), 0.0
 
@@ -78,7 +79,7 @@ class Hosting:
         return [*events, *self.link.poll(now)] if self.link else events
 
     def offer(self, studio: Studio) -> None:
-        if self.link:
+        if self.link and not self.holds_frames:
             cards = studio.company.cards()
             self.link.offer(studio.frame, studio.wardrobe, studio.show.screens, cards)
 

@@ -59,6 +59,8 @@ class StripInspector:
             ui.warning(f"It cannot play, because {problem}.")
         if strip.kind == TAKE and bench.tracks.can_arm(lane):
             self._draw_take(ui, key, strip)
+        if key not in bench.mixer.strips:  # it has just gone, with its only take
+            return
         self._draw_time(ui, key, strip)
         if strip.kind == CUT:
             self._draw_cut(ui, strip)
