@@ -218,7 +218,8 @@ class LinkGuest:
                         time.perf_counter(),
                     )
             await asyncio.sleep(0.05)
-        raise OSError("no frames come; a firewall may be stopping UDP")
+        cause = "it may be loading" if self.shown else "a firewall may be stopping UDP"
+        raise OSError(f"no frames come; {cause}")
 
     async def _read(self, post: Post, inbox: "_Inbox") -> None:
         while True:
