@@ -3,43 +3,33 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 
-import numpy as np
-
-from vrcanvas.controls import space
 from vrcanvas.controls.space import Placement
 from vrcanvas.engine.act import Act
 from vrcanvas.engine.layers import ClipLayer, Layer
 from vrcanvas.engine.life.manner import PerformerManner
 from vrcanvas.engine.live_bodies import Bodies
-from vrcanvas.engine.records import PERFORMERS, RIGS, TAKES
+from vrcanvas.engine.records import RIGS
 from vrcanvas.engine.scene import Scene
 from vrcanvas.engine.shots import plan as plans
 from vrcanvas.engine.shots.director import Director
-from vrcanvas.engine.shots.lanes import CAMERA, PROP, STAGE, TAKE, VOICE, ShotLane, Strip
+from vrcanvas.engine.shots.lanes import CAMERA, PROP, STAGE, VOICE, ShotLane
 from vrcanvas.engine.shots.mixer import Mixer
 from vrcanvas.engine.shots.motion_lane import MotionLane
-from vrcanvas.engine.shots.motions import StripMotion
 from vrcanvas.engine.shots.performance import Performance, Posed
 from vrcanvas.engine.shots.records import LANES
-from vrcanvas.engine.shots.timed import TimedStrip
 from vrcanvas.engine.source import Beneath, Level, Source, TimeStep
 from vrcanvas.engine.springs.replay import Replay
-from vrcanvas.engine.tracks import mix, played_strings, takes
-from vrcanvas.engine.tracks.live import ArmedLane, LiveInput, LiveThing, LiveTrack
+from vrcanvas.engine.tracks import mix, played_strings
+from vrcanvas.engine.tracks.live import ArmedLane, LiveThing, LiveTrack
 from vrcanvas.engine.tracks.live_props import LiveProps
 from vrcanvas.engine.tracks.live_stage import LiveStage
+from vrcanvas.engine.tracks.playing import TrackPlaying, layout_of
 from vrcanvas.engine.tracks.recorder import Recorder
 from vrcanvas.engine.tracks.roles import FIRST_PLAYER, HOST, ROLES, PlayerSeats
-from vrcanvas.engine.tracks.takes import Layout, LiveSample, Take
 from vrcanvas.engine.tracks.voice_track import LiveVoiceTrack
 from vrcanvas.kernels import Array
-from vrcanvas.motion import slots
 
 FOLLOW_ON = 0.5  # seconds past the mix's end for which a track that needs no hands is recorded
-
-
-def _layout_of(live: ArmedLane) -> Layout:
-    return live.talk.widened(live.rig, live.layout) if isinstance(live, LiveTrack) else live.layout
 
 
 class Tracks(Source):
@@ -57,6 +47,7 @@ class Tracks(Source):
         self.director = Director(scene, self.mixer)
         self.recorder = Recorder(scene.workspace, scene.transport, self.mixer, bodies)
         self._props = LiveProps(scene.stage, self.recorder)
+        self._live_frames = TrackPlaying(scene, self.mixer, self.recorder, self._props)
         self.armed: dict[int, ArmedLane] = {}  # by track
         self.seats = PlayerSeats()
         self._roles_seen = -1  # their table's revision
@@ -306,7 +297,7 @@ class Tracks(Source):
         if not self.armed:
             workspace.tell("Add a track to record on first.")
         elif workspace.can_record():
-            layouts = {key: _layout_of(live) for key, live in self.armed.items()}
+            layouts = {key: layout_of(live) for key, live in self.armed.items()}
             plays_itself = all(live.plays_itself for live in self.armed.values())
             until = self.whole_length + FOLLOW_ON if plays_itself else None
             self.recorder.start(layouts, until, from_now)
@@ -319,7 +310,7 @@ class Tracks(Source):
     def overdub(self, key: int, seconds: float) -> None:
         """Record an armed track from the top, at once."""
         if key in self.armed:
-            self.recorder.start_overdub({key: _layout_of(self.armed[key])}, seconds)
+            self.recorder.start_overdub({key: layout_of(self.armed[key])}, seconds)
 
     def stop(self) -> None:
         """End any recording at once, with no blend."""
@@ -364,9 +355,11 @@ class Tracks(Source):
         document, time, in_hand = self._workspace.document, self._transport.time, {}
         for key, live in self.armed.items():
             if isinstance(live, LiveTrack):
-                self._performed[key] = self._perform(key, live, beneath)
+                others, seconds = self._others_of(key), self._step.live
+                live_input = self._live_frames.given_to(key, live, others, seconds, self.first)
+                self._performed[key] = self._live_frames.perform(key, live, live_input, beneath)
             elif isinstance(live, LiveThing):
-                in_hand[document[LANES][key].owner] = self._move(key, live)
+                in_hand[document[LANES][key].owner] = self._live_frames.move(key, live)
         players = {document[LANES][key].owner for key in self.armed} & self._playing.keys()
         live_ones = {player: self._performance(player) for player in players}
         armed = frozenset(self.armed)
@@ -411,44 +404,3 @@ class Tracks(Source):
         """The mix of the other lanes of an armed track's performer, as slots."""
         performer = self._workspace.document[LANES][key].owner
         return self._performance(performer, without=key).beneath(self._transport.time)[0]
-
-    def _perform(self, key: int, live: LiveTrack, beneath: Beneath) -> MotionLane:
-        document, recorder, now = self._workspace.document, self.recorder, self._transport.time
-        track, recording = document[LANES][key], recorder.passes.get(key)
-        base = self.mixer.base_of(track.owner)
-        is_midway = base and base.lane.order < track.order and recorder.begin > self.first
-        given = LiveInput(
-            track,
-            now - (recording.offset + live.delay * self._transport.rate if recording else 0.0),
-            self._step.live,
-            self._others_of(key),
-            document[PERFORMERS][track.owner],
-            bool(recording) and (recorder.counting or recorder.at_the_top),
-            document[TAKES].get(recording.draft.over or 0) if recording else None,
-            recorder.share,
-            base.stance(recorder.begin) if base and recording and is_midway else None,
-            bool(recording),
-        )
-        sample = self._props.handled(key, live, given, live.play(given, beneath))
-        live.talk.lay(live.rig, sample)
-        layout = recording.draft.layout if recording else _layout_of(live)
-        row = takes.row_of(layout, given.time, sample)
-        if not live.delay or recorder.is_in_order(key, given.time):
-            recorder.add(key, row)
-        # As a take of one frame, it is mixed exactly as it will be later.
-        strip = Strip(key, TAKE, now, 0.0, slip=given.time, holds=True, carries_on=False)
-        motion = StripMotion(live.rig, Take(key, layout, row[None]))
-        return MotionLane(
-            live.rig, track, [TimedStrip(0, strip, motion)], self.mixer.curves(key), base
-        )
-
-    def _move(self, key: int, live: LiveThing) -> Placement:
-        """An armed camera or prop."""
-        place, now = live.place, self._transport.time
-        if recording := self.recorder.passes.get(key):
-            if over := self._workspace.document[TAKES].get(recording.draft.over or 0):
-                was, share = over.camera(now - recording.offset), self.recorder.share
-                place = space.towards(was, place, share, share)._replace(scale=place.scale)
-            sample = LiveSample(np.zeros((0, slots.WIDTH)), np.zeros(0), camera=place)
-            self.recorder.add(key, takes.row_of(live.layout, now - recording.offset, sample))
-        return place
